@@ -1,0 +1,58 @@
+package dev.plangate.document;
+
+/** Makes outside text safe to show in a message, a log, a page or a terminal: nothing in it can hide or act. */
+public final class SafeText {
+    private static final int EXCERPT_LENGTH = 200;
+
+    private SafeText() {}
+
+    /** The whole text on one line, with control, invisible and direction-changing characters spelled out. */
+    public static String visible(String text) {
+        return spellOut(text, false);
+    }
+
+    /** Like {@link #visible}, but line feeds and tabs stay. */
+    public static String visibleLines(String text) {
+        return spellOut(text, true);
+    }
+
+    /** Like {@link #visible}, cut to a length that suits a message. */
+    public static String excerpt(String text) {
+        if (text.length() <= EXCERPT_LENGTH) {
+            return visible(text);
+        }
+        int end = Character.isHighSurrogate(text.charAt(EXCERPT_LENGTH - 1)) ? EXCERPT_LENGTH - 1 : EXCERPT_LENGTH;
+        return visible(text.substring(0, end)) + "...";
+    }
+
+    public static String quote(String text) {
+        return '"' + excerpt(text) + '"';
+    }
+
+    private static String spellOut(String text, boolean keepLines) {
+        StringBuilder out = new StringBuilder(text.length());
+        text.codePoints().forEach(c -> {
+            if (!isHidden(c) || (keepLines && (c == '\n' || c == '\t'))) {
+                out.appendCodePoint(c);
+                return;
+            }
+            // JSON's own escapes, so that JSON text stays the same JSON.
+            for (char unit : Character.toChars(c)) {
+                out.append(String.format("\\u%04x", (int) unit));
+            }
+        });
+        return out.toString();
+    }
+
+    private static boolean isHidden(int c) {
+        return switch (Character.getType(c)) {
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SURROGATE,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR -> true;
+            // Tags and variation selectors, and letters that draw nothing.
+            default -> (c >= 0xE0000 && c <= 0xE0FFF) || c == 0x115F || c == 0x1160 || c == 0x3164 || c == 0xFFA0;
+        };
+    }
+}

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Finds or fetches the programs that tests and benchmarks run. Sourced with $root set.
+
+OPA_VERSION=1.17.0
+tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/plangate
+
+say() { echo "plangate: $*" >&2; }
+
+# Only the pinned version will do: another one compiles the stock Rego to different bytes.
+is_pinned_opa() {
+  [ -x "$1" ] && [ "$("$1" version 2>/dev/null | sed -n 's/^Version: //p')" = "$OPA_VERSION" ]
+}
+
+opa_from_conda_forge() {
+  local conda
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  "$conda" create -y -q -p "$1" --override-channels -c conda-forge "opa=$OPA_VERSION" >&2
+}
+
+opa_from_release() {
+  local asset checksum
+  case $(uname -s)-$(uname -m) in
+    Linux-x86_64) asset=opa_linux_amd64_static checksum=e83da46804832578e9d9e1733dffbe4d3b5f8cc9c26eb124da9ceea4abfe189f ;;
+    Darwin-arm64) asset=opa_darwin_arm64_static checksum=7d7debaf10bba97d32b7e67b7f8ce128c92e911b82e3c6cec24b95c34f8a5003 ;;
+    *) return 1 ;;
+  esac
+  mkdir -p "$1/bin"
+  curl -fsSL -o "$1/download" "https://github.com/open-policy-agent/opa/releases/download/v$OPA_VERSION/$asset" || return 1
+  if [ "$({ sha256sum "$1/download" 2>/dev/null || shasum -a 256 "$1/download"; } | cut -d' ' -f1)" != "$checksum" ]; then
+    say "the downloaded $asset does not have the pinned checksum."
+    return 1
+  fi
+  chmod +x "$1/download" && mv "$1/download" "$1/bin/opa"
+}
+
+# Puts the pinned OPA first on the PATH.
+get_opa() {
+  is_pinned_opa "$(command -v opa || true)" && return
+  local prefix=$tool_cache/opa-$OPA_VERSION
+  if ! is_pinned_opa "$prefix/bin/opa"; then
+    say "getting OPA $OPA_VERSION..."
+    rm -rf "$prefix"
+    opa_from_conda_forge "$prefix" || opa_from_release "$prefix" || {
+      say "could not get OPA $OPA_VERSION; put it on the PATH, or install micromamba."
+      exit 2
+    }
+  fi
+  export PATH=$prefix/bin:$PATH
+}
+
+get_node_peers() {
+  local peers=$root/integration-tests/node
+  cmp -s "$peers/package-lock.json" "$peers/node_modules/.installed-lock" && return
+  command -v npm >/dev/null || { say "npm was not found; install Node 20 or later."; exit 2; }
+  say "getting the npm hosts and servers..."
+  (cd "$peers" && npm ci --ignore-scripts --no-audit --no-fund >&2)
+  cp "$peers/package-lock.json" "$peers/node_modules/.installed-lock"
+}
+
+# get_debian_program PROGRAM PACKAGE...: installs only as root, and never asks for a password.
+get_debian_program() {
+  local program=$1
+  shift
+  command -v "$program" >/dev/null && return
+  [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null || return 1
+  say "installing $program..."
+  apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+}
