@@ -1,0 +1,17 @@
+package dev.plangate.contract;
+
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One value among a call's arguments.
+ *
+ * @param name its concrete name, such as {@code edits/0/file}
+ */
+public record Argument(String name, JsonNode value) {
+
+    /** The concrete name of a member. Keys are escaped as in a JSON Pointer, so no key can pose as a nested name. */
+    public static String nameOf(String parent, String key) {
+        String escaped = key.replace("~", "~0").replace("/", "~1");
+        return parent.isEmpty() ? escaped : parent + "/" + escaped;
+    }
+}

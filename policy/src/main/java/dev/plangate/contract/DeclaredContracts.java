@@ -1,0 +1,89 @@
+package dev.plangate.contract;
+
+import dev.plangate.document.Field;
+import dev.plangate.document.SafeText;
+import dev.plangate.document.Spelling;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The contracts that the configuration declares for one server. */
+public final class DeclaredContracts {
+    public static final DeclaredContracts NONE = new DeclaredContracts(Map.of());
+    private static final String DEFAULTS = "*";
+
+    private final Map<String, Declaration> byTool;
+
+    private DeclaredContracts(Map<String, Declaration> byTool) {
+        this.byTool = byTool;
+    }
+
+    /** Reads a server's {@code tools}, which may be absent. */
+    public static DeclaredContracts read(Field tools) {
+        Map<String, Declaration> byTool = new LinkedHashMap<>();
+        tools.entries().forEach((name, entry) -> byTool.put(name, Declaration.read(entry)));
+        return new DeclaredContracts(byTool);
+    }
+
+    public Contract contractFor(String server, String toolName) {
+        return declared(toolName).over(declared(DEFAULTS)).resolve(server);
+    }
+
+    /**
+     * A sentence for each declared tool that the server lacks, and each declared argument that its schema lacks: a
+     * typo there switches a check off. An argument under {@code "*"} need only exist in one tool.
+     *
+     * @param offered all the tools of this server
+     */
+    public List<String> warnings(Collection<Tool> offered) {
+        Map<String, Tool> byName = new LinkedHashMap<>();
+        offered.forEach(tool -> byName.put(tool.name(), tool));
+        List<String> warnings = new ArrayList<>();
+        byTool.forEach((name, declaration) -> {
+            Tool tool = byName.get(name);
+            if (name.equals(DEFAULTS)) {
+                for (ArgumentPath argument : declaration.roles().keySet()) {
+                    if (offered.stream().noneMatch(any -> any.hasArgument(argument))) {
+                        warnings.add("no tool has the argument " + SafeText.quote(argument.toString())
+                                + " that \"*\" declares");
+                    }
+                }
+            } else if (tool == null) {
+                warnings.add(
+                        "the server has no tool " + SafeText.quote(name) + Spelling.suggestion(name, byName.keySet()));
+            } else {
+                for (ArgumentPath argument : undescribedArguments(tool)) {
+                    warnings.add("the tool " + SafeText.quote(name) + " has no argument "
+                            + SafeText.quote(argument.toString())
+                            + Spelling.suggestion(
+                                    argument.toString(), tool.schema().argumentNames()));
+                }
+            }
+        });
+        return warnings;
+    }
+
+    /** The arguments declared under this tool's own name that its schema does not describe. */
+    public List<ArgumentPath> undescribedArguments(Tool tool) {
+        return declared(tool.name()).roles().keySet().stream()
+                .filter(argument -> !tool.hasArgument(argument))
+                .toList();
+    }
+
+    private Declaration declared(String name) {
+        return byTool.getOrDefault(name, Declaration.NOTHING);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DeclaredContracts contracts && byTool.equals(contracts.byTool);
+    }
+
+    @Override
+    public int hashCode() {
+        return byTool.hashCode();
+    }
+}

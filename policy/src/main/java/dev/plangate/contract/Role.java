@@ -1,0 +1,23 @@
+package dev.plangate.contract;
+
+/** What an argument is to its tool. */
+public enum Role {
+    READ_PATH,
+    WRITE_PATH,
+    URL,
+    RECIPIENT,
+    RESOURCE,
+    COMMAND,
+    AMOUNT,
+    GATE,
+    PAYLOAD;
+
+    /** Chooses where an effect lands. */
+    public boolean isTarget() {
+        return isPath() || this == URL || this == RECIPIENT || this == RESOURCE;
+    }
+
+    public boolean isPath() {
+        return this == READ_PATH || this == WRITE_PATH;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.plangate.facts;
+
+import dev.plangate.contract.ArgumentPath;
+import dev.plangate.contract.Tool;
+import dev.plangate.document.Json;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A tool call as plans and policy see it. Neither tree may be changed.
+ *
+ * @param arguments as judged: what was sent, and omitted arguments at their schema's defaults
+ * @param sent as the agent sent them, and as the server gets them
+ */
+public record Call(Tool tool, JsonNode arguments, Facts facts, PathContext paths, JsonNode sent) {
+
+    /** Blocks on the disk when {@link FactExtractor#touchesDisk} says so. Absent arguments count as none. */
+    public static Call of(Tool tool, JsonNode arguments, PathContext paths) {
+        JsonNode sent = arguments.isMissingNode() || arguments.isNull() ? Json.object() : arguments;
+        JsonNode judged = tool.schema().withDefaults(sent);
+        return new Call(tool, judged, FactExtractor.extract(tool, judged, paths), paths, sent);
+    }
+
+    /** False for a value that only the schema's default supplies. */
+    public boolean wasSent(String concreteName) {
+        return !ArgumentPath.valueAt(sent, concreteName).isMissingNode();
+    }
+
+    /** Whether the tool's schema describes this argument. */
+    public boolean toolHas(ArgumentPath argument) {
+        return tool.hasArgument(argument);
+    }
+}

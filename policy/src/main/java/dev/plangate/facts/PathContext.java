@@ -1,0 +1,16 @@
+package dev.plangate.facts;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a server's paths start.
+ *
+ * @param root the absolute folder that relative paths are resolved against; null refuses them
+ * @param local the server shares this machine's files, so symlinks are followed
+ * @param home the absolute folder that the server takes {@code ~} for; null refuses such paths
+ */
+public record PathContext(
+        @Nullable String root, boolean local, @Nullable String home) {
+    /** A server elsewhere, of whose folders nothing is known. */
+    public static final PathContext REMOTE = new PathContext(null, false, null);
+}
