@@ -1,0 +1,100 @@
+package dev.plangate.cli;
+
+import dev.plangate.config.Configuration;
+import dev.plangate.config.ConfigurationReader;
+import dev.plangate.config.ConsoleLocation;
+import dev.plangate.config.OfflineSettings;
+import dev.plangate.document.BadInputException;
+import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What every command shares: the options that may stand before or after its name, the environment and the output. A
+ * command gets it by having a constructor that takes it alone; the options are set by the time the command runs.
+ */
+final class Invocation {
+    private final Map<String, String> environment;
+    private final PrintWriter out;
+    private final PrintWriter err;
+
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "The configuration (default: plangate.yaml).")
+    private Path configurationFile = Path.of("plangate.yaml");
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, for scripts.")
+    private boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean helpRequested;
+
+    Invocation(Map<String, String> environment, OutputStream out, OutputStream err) {
+        this.environment = Map.copyOf(environment);
+        this.out = new PrintWriter(out, true, StandardCharsets.UTF_8);
+        this.err = new PrintWriter(err, true, StandardCharsets.UTF_8);
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    PrintWriter out() {
+        return out;
+    }
+
+    PrintWriter err() {
+        return err;
+    }
+
+    boolean wantsJson() {
+        return json;
+    }
+
+    /** Prints the value on one line. */
+    void printJson(JsonNode value) {
+        out.println(SafeText.visible(Json.text(value)));
+    }
+
+    Path configurationFile() {
+        return configurationFile;
+    }
+
+    Configuration configuration() {
+        return reader().read(existingConfigurationFile());
+    }
+
+    OfflineSettings offlineSettings() {
+        return reader().readOffline(existingConfigurationFile());
+    }
+
+    ConsoleLocation consoleLocation() {
+        return reader().readConsoleLocation(existingConfigurationFile());
+    }
+
+    private ConfigurationReader reader() {
+        return new ConfigurationReader(environment);
+    }
+
+    private Path existingConfigurationFile() {
+        if (Files.notExists(configurationFile)) {
+            throw new BadInputException(
+                    configurationFile, "no such file; name the configuration with -c FILE, or run `plangate init`");
+        }
+        return configurationFile;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.plangate.cli;
+
+import dev.plangate.document.BadInputException;
+import dev.plangate.document.SafeText;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.lang.reflect.Constructor;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code plangate} command. Commands are built only when they run, so that help and start-up stay quick. */
+@Command(
+        name = "plangate",
+        description = "An MCP gateway that holds every tool call to a signed plan, OPA policy and a person.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = "%nExit status: 0 fine; 1 refused, or findings; 2 bad usage or input.",
+        subcommands = {
+            KeysCommand.class,
+            PlanCommand.class,
+        })
+public final class Main {
+    @Mixin
+    final Invocation invocation;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean versionRequested;
+
+    private Main(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(args, System.getenv(), System.out, System.err));
+    }
+
+    /** Runs one command and gives its exit status. Output is UTF-8, whatever the locale. */
+    public static int run(String[] args, Map<String, String> environment, OutputStream out, OutputStream err) {
+        Invocation invocation = new Invocation(environment, out, err);
+        CommandLine commandLine = new CommandLine(new Main(invocation), new CommandFactory(invocation))
+                .setOut(invocation.out())
+                .setErr(invocation.err())
+                // An npm package such as @scope/server is not a file of more arguments.
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((failure, arguments) -> badUsage(failure, invocation.err()))
+                .setExecutionExceptionHandler((failure, command, parsed) -> badInput(failure, invocation.err()));
+        commandLine.getCommandSpec().version("plangate " + version());
+        try {
+            return commandLine.execute(args);
+        } finally {
+            invocation.out().flush();
+            invocation.err().flush();
+        }
+    }
+
+    /** From the jar's manifest. */
+    static String version() {
+        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    private static int badUsage(ParameterException failure, PrintWriter err) {
+        CommandLine command = failure.getCommandLine();
+        err.println("plangate: " + SafeText.visible(String.valueOf(failure.getMessage())));
+        if (!CommandLine.UnmatchedArgumentException.printSuggestions(failure, err)
+                && !command.getSubcommands().isEmpty()) {
+            command.usage(err);
+        } else {
+            err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+        }
+        return ExitCode.BAD_INPUT;
+    }
+
+    /** Any other failure is a bug, and keeps its stack trace. */
+    private static int badInput(Exception failure, PrintWriter err) throws Exception {
+        if (!(failure instanceof BadInputException)) {
+            throw failure;
+        }
+        err.println("plangate: " + failure.getMessage());
+        return ExitCode.BAD_INPUT;
+    }
+
+    private record CommandFactory(Invocation invocation) implements CommandLine.IFactory {
+        @Override
+        public <K> K create(Class<K> type) throws Exception {
+            try {
+                Constructor<K> constructor = type.getDeclaredConstructor(Invocation.class);
+                return constructor.newInstance(invocation);
+            } catch (NoSuchMethodException e) {
+                return CommandLine.defaultFactory().create(type);
+            }
+        }
+    }
+}

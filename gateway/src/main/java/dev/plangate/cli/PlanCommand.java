@@ -1,0 +1,9 @@
+package dev.plangate.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "plan",
+        description = "Work with plans.",
+        subcommands = {})
+final class PlanCommand {}

@@ -1,0 +1,47 @@
+package dev.plangate.config;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the configuration file says, checked. Maps keep the file's order, and paths are absolute.
+ *
+ * @param name the issuer and audience of this gateway's plan tokens
+ * @param publicUrl the console's address as people outside reach it, without a trailing slash
+ * @param ownFiles the configuration, the store's folder, and every key or file that it names; never a valid target
+ */
+public record Configuration(
+        Path file,
+        String name,
+        Listeners listeners,
+        @Nullable URI publicUrl,
+        StoreSettings store,
+        SigningKeyFile signingKey,
+        Map<String, AgentSettings> agents,
+        Map<String, PersonSettings> people,
+        Map<String, ServerSettings> servers,
+        PlanSettings plans,
+        ApprovalSettings approvals,
+        PolicySettings policy,
+        AuditSettings audit,
+        Limits limits,
+        List<Path> ownFiles) {
+
+    public Configuration {
+        agents = Collections.unmodifiableMap(new LinkedHashMap<>(agents));
+        people = Collections.unmodifiableMap(new LinkedHashMap<>(people));
+        servers = Collections.unmodifiableMap(new LinkedHashMap<>(servers));
+        ownFiles = List.copyOf(ownFiles);
+    }
+
+    /** Any value may have come from a secret, so this names the file alone. */
+    @Override
+    public String toString() {
+        return "Configuration[" + file + "]";
+    }
+}

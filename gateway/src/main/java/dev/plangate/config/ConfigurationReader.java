@@ -1,0 +1,102 @@
+package dev.plangate.config;
+
+import dev.plangate.document.Field;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads a configuration file, whole or in part. It creates and starts nothing. Every failure is a {@link
+ * BadInputException} with the file, the line and the cause.
+ */
+public final class ConfigurationReader {
+    private static final String DEFAULT_NAME = "plangate";
+    private static final String DEFAULT_STORE = "state";
+    private static final String DEFAULT_SIGNING_KEY = "signing.pem";
+
+    private static final List<String> EVERYTHING = List.of("");
+    private static final List<String> OFFLINE =
+            List.of("/version", "/name", "/store", "/signing_key", "/plans/max_lifetime", "/limits");
+    private static final List<String> CONSOLE = List.of("/version", "/listen/console", "/public_url");
+
+    private final Map<String, String> environment;
+
+    public ConfigurationReader(Map<String, String> environment) {
+        this.environment = Map.copyOf(environment);
+    }
+
+    public Configuration read(Path path) {
+        ConfigurationFile file = new ConfigurationFile(path, environment);
+        return file.read(EVERYTHING, root -> whole(root, file));
+    }
+
+    public OfflineSettings readOffline(Path path) {
+        ConfigurationFile file = new ConfigurationFile(path, environment);
+        return file.read(OFFLINE, root -> offline(root, file));
+    }
+
+    public ConsoleLocation readConsoleLocation(Path path) {
+        return new ConfigurationFile(path, environment).read(CONSOLE, root -> {
+            checkVersion(root.get("version"));
+            Section.LISTEN.check(root.get("listen"));
+            return new ConsoleLocation(
+                    root.get("listen").get("console").or(Listeners.DEFAULT.console(), ListenAddress::read),
+                    root.get("public_url").orNull(HttpFields::baseUrl));
+        });
+    }
+
+    private static Configuration whole(Field root, ConfigurationFile file) {
+        OfflineSettings offline = offline(root, file);
+        IdentityReader identities = new IdentityReader(file);
+        Map<String, PersonSettings> people = identities.people(root.get("people"));
+        return new Configuration(
+                file.path(),
+                offline.name(),
+                Listeners.read(root.get("listen")),
+                root.get("public_url").orNull(HttpFields::baseUrl),
+                offline.store(),
+                offline.signingKey(),
+                identities.agents(root.get("agents"), people.keySet()),
+                people,
+                new ServerReader(file).read(root.get("servers")),
+                PlanSettings.read(root.get("plans"), offline.name(), file),
+                ApprovalSettings.read(root.get("approvals")),
+                PolicySettings.read(root.get("policy"), file),
+                AuditSettings.read(root.get("audit")),
+                offline.limits(),
+                // Last, when every reader above has noted its files.
+                file.ownFiles());
+    }
+
+    private static OfflineSettings offline(Field root, ConfigurationFile file) {
+        checkVersion(root.get("version"));
+        Section.STORE.check(root.get("store"));
+        Field dir = root.get("store").get("dir");
+        Path store = file.ownPath(dir.or(DEFAULT_STORE, Field::text), dir);
+        Field key = root.get("signing_key");
+        return new OfflineSettings(
+                root.get("name").or(DEFAULT_NAME, Names::read),
+                new StoreSettings(store),
+                new SigningKeyFile(
+                        file.ownPath(
+                                key.or(store.resolve(DEFAULT_SIGNING_KEY).toString(), ConfigurationReader::keyPath),
+                                key),
+                        key.isPresent()),
+                PlanSettings.readMaxLifetime(root.get("plans")),
+                Limits.read(root.get("limits")));
+    }
+
+    /** A pasted key must not be taken for a path, which messages show. */
+    private static String keyPath(Field field) {
+        if (field.text().contains("-----BEGIN")) {
+            throw field.error("expected the path of a key file, not the key itself");
+        }
+        return field.text();
+    }
+
+    private static void checkVersion(Field version) {
+        if (version.isPresent() && !version.node().asString("").equals("1")) {
+            throw version.error("this plangate reads version 1 only");
+        }
+    }
+}

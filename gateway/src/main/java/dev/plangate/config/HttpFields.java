@@ -1,0 +1,81 @@
+package dev.plangate.config;
+
+import com.google.re2j.Pattern;
+import dev.plangate.document.Field;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** URLs and headers in the configuration. Either may hold a secret, so no message quotes one. */
+final class HttpFields {
+    private static final Pattern HEADER_NAME = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
+    private static final Set<String> SET_BY_THE_GATEWAY = Set.of(
+            "connection", "content-length", "transfer-encoding", "upgrade", "mcp-session-id", "mcp-protocol-version");
+
+    private HttpFields() {}
+
+    static URI url(Field field) {
+        String text = field.text().strip();
+        String scheme = text.substring(0, Math.max(0, text.indexOf("://"))).toLowerCase(Locale.ROOT);
+        if (!scheme.equals("http") && !scheme.equals("https")) {
+            throw field.error("expected a URL that starts with http:// or https://");
+        }
+        URI url;
+        try {
+            url = new URI(scheme + text.substring(scheme.length())).parseServerAuthority();
+        } catch (URISyntaxException e) {
+            throw field.error("not a valid URL: " + e.getReason().toLowerCase(Locale.ROOT));
+        }
+        if (url.getHost() == null || url.getPort() == 0 || url.getPort() > 65_535) {
+            throw field.error("the URL needs a host, and any port must be from 1 to 65535");
+        }
+        if (url.getRawUserInfo() != null) {
+            throw field.error("a URL must not hold a user or password; send credentials in headers");
+        }
+        if (url.getRawFragment() != null) {
+            throw field.error("a URL must not have a #fragment");
+        }
+        return URI.create(url.toASCIIString());
+    }
+
+    /** A URL that paths get appended to. */
+    static URI baseUrl(Field field) {
+        URI url = url(field);
+        if (url.getRawQuery() != null) {
+            throw field.error("this URL must not have a ?query");
+        }
+        String text = url.toString();
+        return text.endsWith("/") ? URI.create(text.substring(0, text.length() - 1)) : url;
+    }
+
+    static String origin(URI url) {
+        return url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort());
+    }
+
+    static Map<String, String> headers(Field headers, ConfigurationFile file) {
+        Map<String, String> values = new HashMap<>();
+        Set<String> seen = new HashSet<>();
+        headers.entries().forEach((name, field) -> {
+            if (!HEADER_NAME.matches(name)) {
+                throw headers.error("a header's name must not be empty or hold a space or a colon; write Name: value");
+            }
+            String folded = name.toLowerCase(Locale.ROOT);
+            if (SET_BY_THE_GATEWAY.contains(folded)) {
+                throw field.error("the gateway sets this header itself");
+            }
+            if (!seen.add(folded)) {
+                throw field.error("this header is given twice; letter case does not count");
+            }
+            String value = file.asText(field).strip();
+            if (!value.chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= '~'))) {
+                throw field.error("a header's value must be one line of ASCII");
+            }
+            values.put(name, value);
+        });
+        return values;
+    }
+}

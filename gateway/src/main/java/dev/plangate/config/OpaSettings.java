@@ -1,0 +1,28 @@
+package dev.plangate.config;
+
+import dev.plangate.document.Field;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+
+/** An OPA server: its base URL without a trailing slash, and how long one decision may take. */
+public record OpaSettings(URI url, Duration timeout, Map<String, String> headers) {
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(2);
+
+    public OpaSettings {
+        headers = Map.copyOf(headers);
+    }
+
+    static OpaSettings read(Field opa, ConfigurationFile file) {
+        Section.OPA.check(opa);
+        return new OpaSettings(
+                HttpFields.baseUrl(opa.get("url")),
+                opa.get("timeout").or(DEFAULT_TIMEOUT, Quantities::positiveDuration),
+                HttpFields.headers(opa.get("headers"), file));
+    }
+
+    @Override
+    public String toString() {
+        return "OPA at " + HttpFields.origin(url);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.plangate.config;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
+
+/** Creates files and folders that only their owner can read, from their first moment. */
+public final class PrivateFiles {
+    private PrivateFiles() {}
+
+    /** Creates the folder and any missing parent. Those that exist keep their permissions. */
+    public static void createFolder(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder, permissions(folder, "rwx------"));
+        }
+    }
+
+    /**
+     * The file appears whole or not at all. Throws {@link FileAlreadyExistsException} when it exists, so of several
+     * racing processes exactly one succeeds.
+     */
+    public static void create(Path file, String text) throws IOException {
+        Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
+        createFolder(folder);
+        Path draft = Files.createTempFile(folder, ".new-", ".tmp", permissions(folder, "rw-------"));
+        try {
+            Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            publish(draft, file);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** A link fails where a rename would replace. Without links, a move that first looks is the nearest thing. */
+    private static void publish(Path draft, Path file) throws IOException {
+        try {
+            Files.createLink(file, draft);
+        } catch (FileAlreadyExistsException e) {
+            throw e;
+        } catch (FileSystemException | UnsupportedOperationException e) {
+            Files.move(draft, file);
+        }
+    }
+
+    private static FileAttribute<?>[] permissions(Path place, String mode) {
+        return place.getFileSystem().supportedFileAttributeViews().contains("posix")
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
+                : new FileAttribute<?>[0];
+    }
+}

@@ -1,0 +1,52 @@
+package dev.plangate.config;
+
+import dev.plangate.document.Field;
+import java.util.List;
+
+/** The keys of each mapping in the configuration. The published JSON Schema is tested against these. */
+enum Section {
+    TOP(
+            "version name listen public_url store signing_key agents people servers plans approvals policy audit limits",
+            "tls oidc lock provenance egress_proxy discovery models telemetry"),
+    LISTEN("mcp console ops", ""),
+    STORE("dir", "postgres"),
+    AGENT("key key_sha256 groups owner runs", ""),
+    PERSON("key key_sha256 roles groups", ""),
+    SERVER("command args env cwd url headers root local attach timeout shared idle tools", "auth sandbox contracts"),
+    PLANS("issuers max_lifetime", ""),
+    ISSUER("issuer jwks agents", ""),
+    APPROVALS("hold expire", "webhook"),
+    POLICY("mode plans grants deny opa", "budgets bundle"),
+    OPA("url timeout headers", ""),
+    AUDIT("sync", ""),
+    LIMITS(
+            "request_bytes result_bytes depth header_bytes tools plan_steps approvals sessions buffered_bytes"
+                    + " session_idle",
+            "ledger_bytes");
+
+    private final String keys;
+    private final String reserved;
+
+    Section(String keys, String reserved) {
+        this.keys = keys;
+        this.reserved = reserved;
+    }
+
+    List<String> keys() {
+        return List.of(keys.split(" "));
+    }
+
+    List<String> reserved() {
+        return reserved.isEmpty() ? List.of() : List.of(reserved.split(" "));
+    }
+
+    /** A reserved key is refused, since ignoring it would drop a protection that its writer counts on. */
+    void check(Field mapping) {
+        for (String key : reserved()) {
+            if (mapping.node().has(key)) {
+                throw mapping.get(key).error("not supported by this version; remove it");
+            }
+        }
+        mapping.allowOnly(keys());
+    }
+}

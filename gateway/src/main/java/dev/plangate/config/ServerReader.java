@@ -1,0 +1,110 @@
+package dev.plangate.config;
+
+import com.google.re2j.Pattern;
+import dev.plangate.contract.DeclaredContracts;
+import dev.plangate.document.Field;
+import dev.plangate.facts.PathContext;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the {@code servers} section. */
+final class ServerReader {
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(15);
+    private static final Duration DEFAULT_IDLE = Duration.ofMinutes(10);
+
+    /** With a trailing underscore, {@code a___b} could be tool {@code b} of {@code a_} or {@code _b} of {@code a}. */
+    private static final Pattern NAME = Pattern.compile("(_?[A-Za-z0-9-])+");
+
+    private final ConfigurationFile file;
+
+    ServerReader(ConfigurationFile file) {
+        this.file = file;
+    }
+
+    Map<String, ServerSettings> read(Field servers) {
+        Map<String, ServerSettings> byName = new LinkedHashMap<>();
+        servers.entries().forEach((name, server) -> byName.put(name, server(name, server)));
+        return byName;
+    }
+
+    private ServerSettings server(String name, Field server) {
+        if (!NAME.matches(name)) {
+            throw server.error("a server's name has letters, digits, - and _, without __ and not ending in _,"
+                    + " because tools are named SERVER__TOOL");
+        }
+        Section.SERVER.check(server);
+        Transport transport = transport(server);
+        boolean local = server.get("local").or(transport instanceof Transport.Stdio, Field::bool);
+        return new ServerSettings(
+                name,
+                transport,
+                paths(server.get("root"), local, transport),
+                server.get("attach").or(AttachMode.REVIEW, attach -> attach.choice(AttachMode.class)),
+                server.get("timeout").or(DEFAULT_TIMEOUT, Quantities::positiveDuration),
+                server.get("shared").or(false, Field::bool),
+                server.get("idle").or(DEFAULT_IDLE, Quantities::positiveDuration),
+                DeclaredContracts.read(server.get("tools")));
+    }
+
+    private PathContext paths(Field root, boolean local, Transport transport) {
+        String home = transport instanceof Transport.Stdio stdio && local
+                ? stdio.env().getOrDefault("HOME", file.home())
+                : null;
+        return new PathContext(root.orNull(folder -> file.path(folder).toString()), local, home);
+    }
+
+    private Transport transport(Field server) {
+        boolean isStdio = server.get("command").isPresent();
+        if (isStdio == server.get("url").isPresent()) {
+            throw server.error("give either command (stdio) or url (HTTP)" + (isStdio ? ", not both" : ""));
+        }
+        for (String key : isStdio ? List.of("headers") : List.of("args", "env", "cwd")) {
+            if (server.get(key).isPresent()) {
+                throw server.get(key).error("applies only to a server with a " + (isStdio ? "url" : "command"));
+            }
+        }
+        if (!isStdio) {
+            return new Transport.Http(
+                    HttpFields.url(server.get("url")), HttpFields.headers(server.get("headers"), file));
+        }
+        return new Transport.Stdio(
+                command(server.get("command")),
+                server.get("args").list(this::processText),
+                environment(server.get("env")),
+                server.get("cwd").or(file.folder(), file::path));
+    }
+
+    private String command(Field field) {
+        if (field.node().isArray()) {
+            throw field.error("expected the program alone; its arguments go under args");
+        }
+        String command = processText(field);
+        if (command.isBlank()) {
+            throw field.error("the command is empty");
+        }
+        return command.contains("/") ? file.path(field).toString() : command;
+    }
+
+    private Map<String, String> environment(Field env) {
+        Map<String, String> variables = new HashMap<>();
+        env.entries().forEach((name, value) -> {
+            if (name.isEmpty() || name.contains("=") || name.contains("\0")) {
+                // What follows the = would be a value, so the name stays out of the message.
+                throw env.error("a variable's name must not be empty or hold =; write NAME: value");
+            }
+            variables.put(name, processText(value));
+        });
+        return variables;
+    }
+
+    private String processText(Field field) {
+        String text = file.asText(field);
+        if (text.contains("\0")) {
+            throw field.error("a process cannot be given a NUL character");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.plangate.config;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** How the gateway reaches a server. Arguments, variables, headers and a URL's path may all hold secrets. */
+public sealed interface Transport {
+
+    /** A child process. {@code command} is a bare name to find on the PATH, or an absolute path. */
+    record Stdio(String command, List<String> args, Map<String, String> env, Path cwd) implements Transport {
+        public Stdio {
+            args = List.copyOf(args);
+            env = Map.copyOf(env);
+        }
+
+        @Override
+        public String toString() {
+            return "stdio " + command;
+        }
+    }
+
+    /** Streamable HTTP. The URL has a host, and its scheme is {@code http} or {@code https} in lower case. */
+    record Http(URI url, Map<String, String> headers) implements Transport {
+        public Http {
+            headers = Map.copyOf(headers);
+        }
+
+        @Override
+        public String toString() {
+            return HttpFields.origin(url);
+        }
+    }
+}

@@ -1,0 +1,6 @@
+package dev.plangate.identity;
+
+import dev.plangate.decision.Agent;
+
+/** An authenticated agent. With {@code sharedRuns}, its {@code Plangate-Run} header is ignored. */
+public record Caller(Agent agent, boolean sharedRuns) {}

@@ -1,0 +1,17 @@
+package dev.plangate.identity;
+
+import dev.plangate.config.PersonRole;
+import java.util.List;
+import java.util.Set;
+
+/** A console identity. */
+public record Person(String name, Set<PersonRole> roles, List<String> groups) {
+    public Person {
+        roles = Set.copyOf(roles);
+        groups = List.copyOf(groups);
+    }
+
+    public boolean has(PersonRole role) {
+        return roles.contains(role);
+    }
+}
