@@ -1,0 +1,81 @@
+package dev.plangate.plan;
+
+import dev.plangate.decision.Reason;
+import dev.plangate.decision.ReasonCode;
+import dev.plangate.document.Field;
+import dev.plangate.facts.Call;
+import dev.plangate.facts.PathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The {@code arguments} of a step or a grant: constraints by nested name. Immutable. */
+public final class ArgumentConstraints {
+    public static final ArgumentConstraints NONE = new ArgumentConstraints(List.of(), 0);
+
+    private final List<NamedArgument> named;
+    private final long patternBytes;
+    private final boolean readsPaths;
+
+    private ArgumentConstraints(List<NamedArgument> named, long patternBytes) {
+        this.named = named;
+        this.patternBytes = patternBytes;
+        this.readsPaths = named.stream()
+                .flatMap(argument -> argument.constraint().conditions().stream())
+                .anyMatch(Under.class::isInstance);
+    }
+
+    /** The field may be absent. */
+    public static ArgumentConstraints read(Field arguments) {
+        List<NamedArgument> named = new ArrayList<>();
+        long patternBytes = 0;
+        for (Map.Entry<String, Field> entry : arguments.entries().entrySet()) {
+            NamedArgument argument = NamedArgument.read(entry.getKey(), entry.getValue());
+            for (Condition condition : argument.constraint().conditions()) {
+                patternBytes += condition instanceof Matches matches ? Patterns.bytes(matches.pattern()) : 0;
+            }
+            Patterns.checkTotal(patternBytes, entry.getValue());
+            named.add(argument);
+        }
+        return named.isEmpty() ? NONE : new ArgumentConstraints(List.copyOf(named), patternBytes);
+    }
+
+    public boolean isEmpty() {
+        return named.isEmpty();
+    }
+
+    /**
+     * As a grant's rule: an {@code argument_denied} reason for each constraint that the call breaks. A constraint
+     * applies wherever the tool has its argument or the call sends it, and other arguments are free.
+     */
+    public List<Reason> violations(Call call) {
+        if (named.isEmpty()) {
+            return List.of();
+        }
+        CallValues values = new CallValues(call);
+        List<Reason> reasons = new ArrayList<>(0);
+        for (NamedArgument argument : named) {
+            Violation violation = argument.check(argument.path().select(call.arguments()), values);
+            if (violation != null) {
+                reasons.add(violation.toReason(
+                        ReasonCode.ARGUMENT_DENIED,
+                        "The grant does not allow this call",
+                        "Change the argument, or ask an admin to widen the grant."));
+            }
+        }
+        return reasons;
+    }
+
+    /** Whether judging may block on the disk even for a tool that has no argument with a path's role. */
+    public boolean touchesDisk(PathContext paths) {
+        return readsPaths && paths.local();
+    }
+
+    List<NamedArgument> named() {
+        return named;
+    }
+
+    long patternBytes() {
+        return patternBytes;
+    }
+}

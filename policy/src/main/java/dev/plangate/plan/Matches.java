@@ -1,0 +1,89 @@
+package dev.plangate.plan;
+
+import com.google.re2j.Pattern;
+import dev.plangate.contract.Argument;
+import dev.plangate.document.SafeText;
+import dev.plangate.facts.Fact;
+import dev.plangate.facts.PathContext;
+import dev.plangate.facts.PathFact;
+import dev.plangate.facts.PathReader;
+import dev.plangate.facts.PathReading;
+import dev.plangate.facts.RecipientFact;
+import dev.plangate.facts.UnreadableException;
+import dev.plangate.facts.UrlFact;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** {@code pattern}: the whole value matches, in its normalised form if it has a role. */
+record Matches(Pattern pattern) implements Condition {
+
+    @Override
+    public @Nullable Supplier<String> fault(Argument item, CallValues call) {
+        JsonNode value = item.value();
+        if (value.isContainer() || value.isNull()) {
+            return () -> "is " + Condition.kindOf(value) + " but " + demand(item, call);
+        }
+        List<Fact> facts = call.facts(item.name());
+        if (facts.isEmpty()) {
+            return pattern.matches(value.asString()) ? null : () -> demand(item, call);
+        }
+        for (Fact fact : facts) {
+            String evidence = mismatch(fact, value, call.call().paths());
+            if (evidence != null) {
+                return () -> evidence + demand(item, call);
+            }
+        }
+        return null;
+    }
+
+    /** Null for a match; otherwise what may be said of the value. */
+    private @Nullable String mismatch(Fact fact, JsonNode value, PathContext context) {
+        if (fact instanceof PathFact path) {
+            for (PathReading reading : path.readings()) {
+                if (!pattern.matches(reading.path()) && !matchesThroughRoot(reading.path(), context)) {
+                    return "reads as " + SafeText.quote(reading.path()) + " but ";
+                }
+            }
+            return null;
+        }
+        if (fact instanceof RecipientFact recipient) {
+            for (String address : recipient.addresses()) {
+                if (!pattern.matches(address)) {
+                    return "reads as " + SafeText.quote(address) + " but ";
+                }
+            }
+            return null;
+        }
+        if (fact instanceof UrlFact url) {
+            if (url.readings().size() > 1) {
+                return "is a URL whose host parsers disagree on; it must be unambiguous and ";
+            }
+            return pattern.matches(url.normalized()) ? null : "";
+        }
+        return pattern.matches(value.asString()) ? null : "";
+    }
+
+    /** When the server's root is behind a link, a pattern written with the root's name still holds of real paths. */
+    private boolean matchesThroughRoot(String path, PathContext context) {
+        String root = context.root();
+        if (root == null || !context.local()) {
+            return false;
+        }
+        try {
+            String written = PathReader.normalize(root, context);
+            return PathReader.spellings(root, context).stream()
+                    .filter(real -> !real.equals(written) && PathReader.isUnder(path, real))
+                    .anyMatch(real -> pattern.matches(written + path.substring(real.length())));
+        } catch (UnreadableException e) {
+            return false;
+        }
+    }
+
+    private String demand(Argument item, CallValues call) {
+        return call.isPayload(item.name())
+                ? "must match the pattern given for it"
+                : "must match the pattern " + SafeText.quote(pattern.pattern());
+    }
+}

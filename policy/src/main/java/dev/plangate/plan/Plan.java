@@ -1,0 +1,75 @@
+package dev.plangate.plan;
+
+import dev.plangate.document.Field;
+import dev.plangate.document.SafeText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A goal and its steps, indexed by server and tool. Immutable. */
+public final class Plan {
+    private final @Nullable String goal;
+    private final List<Step> steps;
+    private final Map<String, Map<String, List<Step>>> byServerAndTool = new HashMap<>();
+    private final Set<String> awaited = new HashSet<>();
+
+    private Plan(@Nullable String goal, List<Step> steps) {
+        this.goal = goal;
+        this.steps = steps;
+        for (Step step : steps) {
+            Map<String, List<Step>> byTool = byServerAndTool.computeIfAbsent(step.server(), server -> new HashMap<>());
+            for (String tool : step.tools()) {
+                byTool.computeIfAbsent(tool, name -> new ArrayList<>()).add(step);
+            }
+            awaited.addAll(step.after());
+        }
+    }
+
+    /** Reads {@code goal} and {@code steps} from a plan file or a token's claims, and ignores the other keys. */
+    static Plan read(Field document, PlanLimits limits) {
+        Field list = document.get("steps");
+        if (!list.node().isArray() || list.node().isEmpty()) {
+            throw list.error("expected a list of at least one step");
+        }
+        if (list.node().size() > limits.steps()) {
+            throw list.error("has " + list.node().size() + " steps; the limit is " + limits.steps());
+        }
+        Map<String, Field> fields = new LinkedHashMap<>();
+        List<Step> steps = new ArrayList<>();
+        long patternBytes = 0;
+        for (Field field : list.items()) {
+            Step step = Step.read(field);
+            patternBytes += step.arguments().patternBytes();
+            Patterns.checkTotal(patternBytes, field);
+            if (fields.putIfAbsent(step.id(), field) != null) {
+                throw field.get("id").error("another step already has the id " + SafeText.quote(step.id()));
+            }
+            steps.add(step);
+        }
+        StepOrder.check(fields);
+        return new Plan(document.get("goal").orNull(Field::text), List.copyOf(steps));
+    }
+
+    public @Nullable String goal() {
+        return goal;
+    }
+
+    public List<Step> steps() {
+        return steps;
+    }
+
+    /** In plan order. */
+    List<Step> stepsFor(String server, String tool) {
+        return byServerAndTool.getOrDefault(server, Map.of()).getOrDefault(tool, List.of());
+    }
+
+    /** Whether another step's {@code after} names this one. */
+    boolean isAwaited(Step step) {
+        return awaited.contains(step.id());
+    }
+}

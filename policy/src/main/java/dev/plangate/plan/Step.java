@@ -1,0 +1,103 @@
+package dev.plangate.plan;
+
+import dev.plangate.contract.Tool;
+import dev.plangate.document.Field;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kind of call that a plan allows.
+ *
+ * @param rule where it is written, such as {@code steps[0]}
+ * @param allowsOtherArguments whether the step says {@code other_arguments: any}
+ * @param maxCalls as written; when null, the tool's tier decides
+ * @param digests by tool, what the signer saw; the step lapses for a tool that has changed since
+ */
+public record Step(
+        String id,
+        String rule,
+        @Nullable String title,
+        String server,
+        List<String> tools,
+        ArgumentConstraints arguments,
+        boolean allowsOtherArguments,
+        @Nullable Integer maxCalls,
+        List<String> after,
+        Map<String, Digests> digests) {
+
+    /** SHA-256 digests in lower-case hex; one that is null is not compared. */
+    public record Digests(
+            @Nullable String definition, @Nullable String contract) {}
+
+    private enum OtherArguments {
+        ANY
+    }
+
+    static Step read(Field step) {
+        step.allowOnly(
+                "id", "title", "server", "tool", "arguments", "other_arguments", "max_calls", "after", "digests");
+        String id = Names.read(step.get("id"));
+        String server = exactName(step.get("server"));
+        List<String> tools =
+                step.get("tool").list(Step::exactName).stream().distinct().toList();
+        if (tools.isEmpty()) {
+            throw step.get("tool").error("expected a tool's name, or a list of names");
+        }
+        return new Step(
+                id,
+                step.path(),
+                step.get("title").orNull(Field::text),
+                server,
+                tools,
+                ArgumentConstraints.read(step.get("arguments")),
+                step.get("other_arguments").orNull(field -> field.choice(OtherArguments.class)) != null,
+                step.get("max_calls").orNull(field -> (int) field.integer(1, Integer.MAX_VALUE)),
+                step.get("after").texts().stream().distinct().toList(),
+                digests(step.get("digests"), tools));
+    }
+
+    boolean hasLapsedFor(Tool tool) {
+        Digests signed = digests.get(tool.name());
+        return signed != null
+                && (differs(signed.definition, tool.definition().digest())
+                        || differs(signed.contract, tool.contract().digest()));
+    }
+
+    private static boolean differs(@Nullable String signed, String current) {
+        return signed != null && !signed.equals(current);
+    }
+
+    private static String exactName(Field field) {
+        String name = Names.read(field);
+        if (name.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0)) {
+            throw field.error("a signed plan cannot hold a glob; give each name in full");
+        }
+        return name;
+    }
+
+    private static Map<String, Digests> digests(Field field, List<String> tools) {
+        Map<String, Digests> byTool = new HashMap<>();
+        field.allowOnly(tools).entries().forEach((tool, entry) -> {
+            entry.allowOnly("definition", "contract");
+            Digests digests = new Digests(
+                    entry.get("definition").orNull(Step::digest),
+                    entry.get("contract").orNull(Step::digest));
+            if (digests.definition == null && digests.contract == null) {
+                throw entry.error("expected a digest under definition, contract or both");
+            }
+            byTool.put(tool, digests);
+        });
+        return Map.copyOf(byTool);
+    }
+
+    private static String digest(Field field) {
+        String hex = field.text();
+        if (hex.length() != 64 || !hex.chars().allMatch(HexFormat::isHexDigit)) {
+            throw field.error("expected a SHA-256 digest of 64 hexadecimal digits");
+        }
+        return HexFormat.of().formatHex(HexFormat.of().parseHex(hex));
+    }
+}
