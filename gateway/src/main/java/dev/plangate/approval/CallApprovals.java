@@ -1,0 +1,294 @@
+package dev.plangate.approval;
+
+import dev.plangate.audit.AuditRecords;
+import dev.plangate.audit.KeyedDigests;
+import dev.plangate.audit.RecordIds;
+import dev.plangate.decision.Reason;
+import dev.plangate.document.Json;
+import dev.plangate.key.SigningKey;
+import dev.plangate.store.Answer;
+import dev.plangate.store.ApprovalStore;
+import dev.plangate.store.AuditEntry;
+import dev.plangate.store.SessionGrant;
+import dev.plangate.store.SessionStore;
+import dev.plangate.store.Store;
+import dev.plangate.store.StoredApproval;
+import dev.plangate.store.StoredApproval.Reply;
+import dev.plangate.store.StoredApproval.State;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Asks people about calls. The store decides every race and holds every approval; this class only knows which calls
+ * are being held for which. Thread-safe, and no method but {@link #start} blocks.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Each chain ends by handing its failure to a waiter or the log.
+public final class CallApprovals implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CallApprovals.class);
+    private static final int MOST_SESSION_GRANTS = 10_000;
+    private static final int LONGEST_NOTE = 1_000;
+    private static final int SWEPT_AT_ONCE = 500;
+
+    private final ApprovalStore store;
+    private final SessionStore sessions;
+    private final ApprovalLimits limits;
+    private final Clock clock;
+    private final ScheduledExecutorService scheduler;
+    private final AuditRecords records;
+    private final KeyedDigests digests;
+    private final ArgumentSeal seal;
+    private final WaitingList waitingList;
+    private final SessionGrants grants = new SessionGrants(MOST_SESSION_GRANTS);
+    private final HeldCalls held = new HeldCalls();
+    private final Future<?> sweeps;
+
+    private CallApprovals(
+            Store store, SigningKey key, ApprovalLimits limits, Clock clock, ScheduledExecutorService scheduler) {
+        this.store = store.approvals();
+        this.sessions = store.sessions();
+        this.limits = limits;
+        this.clock = clock;
+        this.scheduler = scheduler;
+        this.records = new AuditRecords(clock);
+        this.digests = new KeyedDigests(key);
+        this.seal = new ArgumentSeal(key);
+        this.waitingList = new WaitingList(this.store, seal, clock, scheduler);
+        this.store.grants().join().forEach(this::remember);
+        sessions.onEnded(grants::end);
+        this.sweeps = scheduler.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
+    }
+
+    /** Blocks while session approvals are loaded. The scheduler also encrypts, so it must not be an event loop. */
+    public static CallApprovals start(
+            Store store, SigningKey key, ApprovalLimits limits, Clock clock, ScheduledExecutorService scheduler) {
+        return new CallApprovals(store, key, limits, clock, scheduler);
+    }
+
+    /** Opens or joins the call's approval, and holds the call for the configured time. */
+    public Wait ask(Question question) {
+        return ask(question, limits.hold());
+    }
+
+    /** For a call that asks again, with what is left of its hold. */
+    public Wait ask(Question question, Duration hold) {
+        Waiter waiter = new Waiter(question, clock.instant().plus(hold));
+        openOrJoin(waiter);
+        return waiter;
+    }
+
+    /** The session approval that covers all these reasons, from memory. Not for a call that asks every time. */
+    public Optional<SessionGrant> sessionApproval(
+            String agent, String session, String server, String toolDigest, List<Reason> reasons) {
+        return grants.covering(agent, session, server, toolDigest, reasons, clock.instant());
+    }
+
+    /** Ends the session, if the store has it, and its approvals. Ending it through the store does the same. */
+    public CompletableFuture<Void> endSession(String session) {
+        grants.end(session);
+        return sessions.end(session).thenAccept(existed -> {});
+    }
+
+    /** The oldest waiting calls that {@code visible} accepts, with their arguments as far as a fixed budget goes. */
+    public CompletableFuture<List<WaitingCall>> waiting(Predicate<Prompt> visible) {
+        return waitingList.list(visible);
+    }
+
+    /** One waiting call, with its arguments however large. */
+    public CompletableFuture<Optional<WaitingCall>> find(String id) {
+        return waitingList.find(id);
+    }
+
+    /** The prompt of an approval that waits or lately did, for checking who may answer it. */
+    public CompletableFuture<Optional<Prompt>> prompt(String id) {
+        return store.find(id).thenApply(found -> found.map(Prompt::of));
+    }
+
+    /** The caller has checked that this person may answer. */
+    public CompletableFuture<AnswerResult> answer(String id, Answer answer, String person, @Nullable String note) {
+        String kept = note == null || note.isBlank() ? null : note.substring(0, Math.min(note.length(), LONGEST_NOTE));
+        Reply reply = new Reply(answer, person, kept);
+        return store.find(id)
+                .thenCompose(found -> found.isPresent() && found.get().isWaitingAt(clock.instant())
+                        ? answer(found.get(), reply)
+                        : CompletableFuture.completedFuture(tooLate(found)));
+    }
+
+    /** Hands every held call back as pending. Their approvals stay in the store. */
+    @Override
+    public void close() {
+        sweeps.cancel(false);
+        held.close();
+    }
+
+    private CompletableFuture<AnswerResult> answer(StoredApproval approval, Reply reply) {
+        Prompt prompt = Prompt.of(approval);
+        if (reply.answer() == Answer.SESSION && !prompt.sessionOffered()) {
+            return CompletableFuture.completedFuture(new AnswerResult.SessionNotAllowed());
+        }
+        SessionGrant grant = reply.answer() != Answer.SESSION
+                ? null
+                : new SessionGrant(
+                        approval.id(),
+                        prompt.agent(),
+                        approval.session(),
+                        prompt.server(),
+                        prompt.toolDigest(),
+                        prompt.reasons(),
+                        reply.person(),
+                        clock.instant().plus(SessionGrants.LIFETIME));
+        AuditEntry entry = records.approvalAnswered(prompt.subject(approval), reply);
+        return store.answer(approval.id(), reply, grant, entry).thenCompose(answered -> {
+            if (answered.isEmpty()) {
+                return store.find(approval.id()).thenApply(CallApprovals::tooLate);
+            }
+            if (grant != null) {
+                remember(grant);
+            }
+            release(answered.get());
+            return CompletableFuture.completedFuture(new AnswerResult.Done());
+        });
+    }
+
+    private static AnswerResult tooLate(Optional<StoredApproval> found) {
+        if (found.isEmpty()) {
+            return new AnswerResult.Unknown();
+        }
+        Reply reply = found.get().reply();
+        return reply == null
+                ? new AnswerResult.Expired()
+                : new AnswerResult.AlreadyAnswered(reply.answer(), reply.person());
+    }
+
+    private void remember(SessionGrant grant) {
+        grants.add(grant).ifPresent(evicted -> logFailure(store.removeGrant(evicted.approvalId())));
+    }
+
+    private void openOrJoin(Waiter waiter) {
+        CompletableFuture.completedFuture(waiter.question())
+                .thenComposeAsync(this::openOrJoin, scheduler)
+                .thenAccept(opened -> opened.ifPresentOrElse(
+                        approval -> join(waiter, approval),
+                        () -> waiter.finish(new WaitResult.OverLimit(limits.waitingPerAgent()))))
+                .exceptionally(failure -> fail(waiter, failure));
+    }
+
+    private CompletableFuture<Optional<StoredApproval>> openOrJoin(Question question) {
+        Instant now = clock.instant();
+        String id = RecordIds.next(now.toEpochMilli());
+        StoredApproval candidate = new StoredApproval(
+                id,
+                question.call(),
+                question.agent(),
+                question.session(),
+                Json.text(Prompt.of(question, digests).toJson()),
+                question.arguments().length,
+                now,
+                now.plus(limits.expire()),
+                State.WAITING,
+                null);
+        return store.openOrJoin(candidate, seal.seal(id, question.arguments()), limits.waitingPerAgent());
+    }
+
+    private void join(Waiter waiter, StoredApproval approval) {
+        waiter.approvalId().complete(approval.id());
+        if (approval.state() != State.WAITING) {
+            settle(waiter, approval);
+            return;
+        }
+        held.add(approval, waiter);
+        boolean expiresFirst = !approval.expires().isAfter(waiter.holdEnds());
+        Duration left = Duration.between(clock.instant(), expiresFirst ? approval.expires() : waiter.holdEnds());
+        Future<?> timer =
+                scheduler.schedule(() -> timeUp(waiter, approval, expiresFirst), left.toNanos(), TimeUnit.NANOSECONDS);
+        waiter.result().whenComplete((result, failure) -> timer.cancel(false));
+        // An answer may have come between the commit and the line above that made this waiter known.
+        logFailure(store.find(approval.id())
+                .thenAccept(found ->
+                        found.filter(now -> now.state() != State.WAITING).ifPresent(this::release)));
+    }
+
+    private void timeUp(Waiter waiter, StoredApproval approval, boolean expired) {
+        if (expired) {
+            expire(approval).exceptionally(failure -> fail(waiter, failure));
+        } else {
+            waiter.finish(new WaitResult.Pending(approval.id(), approval.expires()));
+        }
+    }
+
+    private void release(StoredApproval settled) {
+        held.take(settled.id()).forEach(waiter -> settle(waiter, settled));
+    }
+
+    private void settle(Waiter waiter, StoredApproval approval) {
+        Question question = waiter.question();
+        Reply reply = approval.reply();
+        if (reply == null) {
+            waiter.finish(new WaitResult.Expired(approval.id()));
+        } else if (reply.answer() == Answer.DENY) {
+            if (waiter.claim()) {
+                // Queued before the caller hears of it, so that its next try is a new question.
+                logFailure(store.useUp(approval.id()));
+                waiter.result().complete(new WaitResult.Denied(approval.id(), reply.person(), reply.note()));
+            }
+        } else if (!allows(approval, reply, question)) {
+            if (!waiter.result().isDone()) {
+                store.useUp(approval.id())
+                        .thenRun(() -> openOrJoin(waiter))
+                        .exceptionally(failure -> fail(waiter, failure));
+            }
+        } else if (reply.answer() == Answer.ONCE) {
+            waiter.finish(new WaitResult.GrantedOnce(approval.id(), reply.person()));
+        } else {
+            waiter.finish(new WaitResult.GrantedForSession(approval.id(), reply.person()));
+        }
+    }
+
+    /** The same call may since have found a reason that the person never saw, or come from another session. */
+    private static boolean allows(StoredApproval approval, Reply reply, Question question) {
+        return SessionGrants.covers(Prompt.of(approval).reasons(), question.reasons())
+                && (reply.answer() == Answer.ONCE
+                        || (question.sessionOffered() && approval.session().equals(question.session())));
+    }
+
+    /** Ends what has expired. Nothing depends on its being punctual: every use of an approval checks the time. */
+    CompletableFuture<Void> sweep() {
+        return logFailure(store.overdue(SWEPT_AT_ONCE)
+                .thenCompose(overdue -> CompletableFuture.allOf(overdue.stream()
+                        .map(approval ->
+                                approval.state() == State.WAITING ? expire(approval) : store.useUp(approval.id()))
+                        .toArray(CompletableFuture<?>[]::new))));
+    }
+
+    /** If an answer came first, the held calls hear that answer instead. */
+    private CompletableFuture<Void> expire(StoredApproval approval) {
+        return store.expire(
+                        approval.id(),
+                        records.approvalExpired(Prompt.of(approval).subject(approval)))
+                .thenCompose(expired -> store.find(approval.id()))
+                .thenAccept(found -> release(found.orElse(approval)));
+    }
+
+    private static @Nullable Void fail(Waiter waiter, Throwable failure) {
+        waiter.fail(failure);
+        return null;
+    }
+
+    /** The store reports its own faults loudly; what is lost here is tried again or only makes a call ask again. */
+    private static CompletableFuture<Void> logFailure(CompletableFuture<Void> chore) {
+        return chore.exceptionally(failure -> {
+            LOG.debug("Approvals could not be tidied", failure);
+            return null;
+        });
+    }
+}

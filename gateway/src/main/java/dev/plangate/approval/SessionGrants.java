@@ -1,0 +1,82 @@
+package dev.plangate.approval;
+
+import dev.plangate.decision.Reason;
+import dev.plangate.store.SessionGrant;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The session approvals in force, in memory. Lookups take no lock. */
+final class SessionGrants {
+    static final Duration LIFETIME = Duration.ofHours(8);
+
+    private final int capacity;
+    private final Map<String, List<SessionGrant>> bySession = new ConcurrentHashMap<>();
+    private final Set<SessionGrant> oldestFirst = new LinkedHashSet<>();
+
+    SessionGrants(int capacity) {
+        this.capacity = capacity;
+    }
+
+    /** Whether each reason was shown, judging by its code, rule and value. */
+    static boolean covers(List<Reason> shown, List<Reason> asked) {
+        return asked.stream().allMatch(reason -> includes(shown, reason));
+    }
+
+    /** Several answers may together cover the reasons; the newest that was needed is given. */
+    Optional<SessionGrant> covering(
+            String agent, String session, String server, String toolDigest, List<Reason> reasons, Instant now) {
+        SessionGrant newest = null;
+        List<Reason> uncovered = new ArrayList<>(reasons);
+        for (SessionGrant grant : bySession.getOrDefault(session, List.of())) {
+            if (grant.agent().equals(agent)
+                    && grant.server().equals(server)
+                    && grant.toolDigest().equals(toolDigest)
+                    && now.isBefore(grant.expires())
+                    && uncovered.removeIf(reason -> includes(grant.reasons(), reason))) {
+                newest = grant;
+            }
+        }
+        return uncovered.isEmpty() ? Optional.ofNullable(newest) : Optional.empty();
+    }
+
+    /** Gives the grant that had to make room, if any. Its calls ask again. */
+    synchronized Optional<SessionGrant> add(SessionGrant grant) {
+        oldestFirst.add(grant);
+        bySession
+                .computeIfAbsent(grant.session(), session -> new CopyOnWriteArrayList<>())
+                .add(grant);
+        if (oldestFirst.size() <= capacity) {
+            return Optional.empty();
+        }
+        SessionGrant oldest = oldestFirst.iterator().next();
+        oldestFirst.remove(oldest);
+        bySession.computeIfPresent(oldest.session(), (session, grants) -> {
+            grants.remove(oldest);
+            return grants.isEmpty() ? null : grants;
+        });
+        return Optional.of(oldest);
+    }
+
+    synchronized void end(String session) {
+        List<SessionGrant> ended = bySession.remove(session);
+        if (ended != null) {
+            ended.forEach(oldestFirst::remove);
+        }
+    }
+
+    private static boolean includes(List<Reason> shown, Reason asked) {
+        return shown.stream()
+                .anyMatch(reason -> reason.code().equals(asked.code())
+                        && Objects.equals(reason.rule(), asked.rule())
+                        && Objects.equals(reason.value(), asked.value()));
+    }
+}

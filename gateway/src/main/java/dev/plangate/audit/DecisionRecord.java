@@ -1,0 +1,153 @@
+package dev.plangate.audit;
+
+import dev.plangate.contract.Consequence;
+import dev.plangate.decision.Decision;
+import dev.plangate.decision.Reason;
+import dev.plangate.document.Json;
+import dev.plangate.document.WireNames;
+import dev.plangate.store.AuditEntry;
+import dev.plangate.store.PlanRef;
+import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Gathers what is learnt about one call as it is judged. What was never set is null in the record. It belongs to one
+ * thread at a time, and may be built more than once: a refused admission needs a second record.
+ */
+public final class DecisionRecord {
+    /** Names come from the host, and an unknown tool's may be as long as a request. */
+    private static final int LONGEST_NAME = 512;
+
+    private static final int MOST_REASONS = 100;
+    private static final int MOST_BYTES = 256 * 1024;
+
+    private final Clock clock;
+    private final String agent;
+    private final @Nullable String run;
+    private final @Nullable String session;
+    private @Nullable String method;
+    private @Nullable String server;
+    private @Nullable String tool;
+    private @Nullable String toolDigest;
+    private @Nullable Consequence consequence;
+    private @Nullable PlanRef plan;
+    private @Nullable String step;
+    private @Nullable String approver;
+    private @Nullable String approval;
+    private @Nullable String policy;
+    private @Nullable JsonNode facts;
+    private @Nullable String argumentsDigest;
+    private @Nullable JsonNode arguments;
+    private boolean enforced = true;
+
+    DecisionRecord(Clock clock, String agent, @Nullable String run, @Nullable String session) {
+        this.clock = clock;
+        this.agent = agent;
+        this.run = run;
+        this.session = session;
+    }
+
+    /** For a request other than {@code tools/call}. */
+    public DecisionRecord method(String method) {
+        this.method = method;
+        return this;
+    }
+
+    public DecisionRecord tool(@Nullable String server, @Nullable String tool) {
+        this.server = server;
+        this.tool = tool;
+        return this;
+    }
+
+    public DecisionRecord pinned(String toolDigest, Consequence consequence) {
+        this.toolDigest = toolDigest;
+        this.consequence = consequence;
+        return this;
+    }
+
+    public DecisionRecord plan(@Nullable PlanRef plan, @Nullable String step) {
+        this.plan = plan;
+        this.step = step;
+        return this;
+    }
+
+    /** Who answered for this call, or else who approved its plan. */
+    public DecisionRecord approver(@Nullable String approver) {
+        this.approver = approver;
+        return this;
+    }
+
+    public DecisionRecord approval(@Nullable String approvalId) {
+        this.approval = approvalId;
+        return this;
+    }
+
+    public DecisionRecord policy(String revision) {
+        this.policy = revision;
+        return this;
+    }
+
+    /** The facts that were judged, with secrets already masked. */
+    public DecisionRecord facts(JsonNode facts) {
+        this.facts = facts;
+        return this;
+    }
+
+    /** From {@link KeyedDigests#of}. */
+    public DecisionRecord argumentsDigest(String digest) {
+        this.argumentsDigest = digest;
+        return this;
+    }
+
+    /** The arguments without their payloads. They are kept, redacted, only for {@code spend} and {@code delete}. */
+    public DecisionRecord arguments(JsonNode withoutPayloads) {
+        this.arguments = withoutPayloads;
+        return this;
+    }
+
+    public DecisionRecord enforced(boolean enforced) {
+        this.enforced = enforced;
+        return this;
+    }
+
+    /** Each entry has an id and a time of its own. */
+    public AuditEntry build(Decision decision, List<Reason> reasons) {
+        JsonNode shown = Reason.toJson(reasons.size() > MOST_REASONS ? reasons.subList(0, MOST_REASONS) : reasons);
+        AuditEntry whole = write(decision, shown, facts, false);
+        return whole.body().length <= MOST_BYTES
+                ? whole
+                : write(decision, Redaction.shorten(shown), facts == null ? null : Redaction.shorten(facts), true);
+    }
+
+    private AuditEntry write(Decision decision, JsonNode reasons, @Nullable JsonNode judged, boolean shortened) {
+        boolean irreversible = consequence != null && consequence.isIrreversible();
+        RecordWriter out = new RecordWriter("decision", clock)
+                .text("agent", agent)
+                .text("run", bounded(run))
+                .text("session", bounded(session))
+                .textIfAny("method", bounded(method))
+                .text("server", bounded(server))
+                .text("tool", bounded(tool))
+                .textIfAny("tool_digest", toolDigest)
+                .text("consequence", consequence == null ? null : WireNames.of(consequence))
+                .text("decision", decision.wireName())
+                .treeIfAny("reasons", reasons)
+                .flag("enforced", enforced)
+                .text("plan", plan == null ? null : bounded(plan.id()))
+                .textIfAny("issuer", plan == null ? null : bounded(plan.issuer()))
+                .text("step", bounded(step))
+                .text("approver", bounded(approver))
+                .textIfAny("approval", approval)
+                .text("policy", policy)
+                .treeIfAny("facts", judged == null ? Json.object() : judged)
+                .text("arguments_digest", argumentsDigest)
+                .treeIfAny("arguments", irreversible && arguments != null ? Redaction.redact(arguments) : null);
+        return (shortened ? out.flag("shortened", true) : out).finish(irreversible);
+    }
+
+    private static @Nullable String bounded(@Nullable String name) {
+        return name == null ? null : Redaction.cut(name, LONGEST_NAME);
+    }
+}

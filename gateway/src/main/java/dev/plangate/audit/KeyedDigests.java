@@ -1,0 +1,49 @@
+package dev.plangate.audit;
+
+import dev.plangate.document.CanonicalJson;
+import dev.plangate.key.SigningKey;
+import dev.plangate.store.CallKey;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Digests that show whether two things are equal, but cannot be guessed at without the gateway's key. */
+public final class KeyedDigests {
+    private static final String ALGORITHM = "HmacSHA256";
+
+    @SuppressWarnings("ThreadLocalUsage") // One for each key, and a gateway has one key.
+    private final ThreadLocal<Mac> macs;
+
+    public KeyedDigests(SigningKey key) {
+        SecretKeySpec secret = new SecretKeySpec(key.derive("audit-digest"), ALGORITHM);
+        this.macs = ThreadLocal.withInitial(() -> newMac(secret));
+    }
+
+    /** HMAC-SHA-256 of the canonical form, in hex. */
+    public String of(JsonNode value) {
+        return HexFormat.of().formatHex(macs.get().doFinal(CanonicalJson.bytes(value)));
+    }
+
+    /** The server is part of the key, since two servers may offer the very same tool. */
+    public CallKey callKey(
+            String agent, @Nullable String run, String server, String toolDigest, String argumentsDigest) {
+        // Lengths keep the parts apart, and no JSON text starts with this word.
+        String parts = "call " + agent.length() + ':' + agent + (run == null ? "-" : run.length() + ":" + run)
+                + server.length() + ':' + server + toolDigest.length() + ':' + toolDigest + argumentsDigest;
+        return new CallKey(HexFormat.of().formatHex(macs.get().doFinal(parts.getBytes(StandardCharsets.UTF_8)), 0, 16));
+    }
+
+    private static Mac newMac(SecretKeySpec secret) {
+        try {
+            Mac mac = Mac.getInstance(ALGORITHM);
+            mac.init(secret);
+            return mac;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JVM provides " + ALGORITHM, e);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package dev.plangate.store;
+
+/** What a person may say to a waiting call. */
+public enum Answer {
+    ONCE,
+    SESSION,
+    DENY
+}

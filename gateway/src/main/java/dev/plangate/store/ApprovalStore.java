@@ -1,0 +1,48 @@
+package dev.plangate.store;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Questions to people, and their answers. {@link CallStore} spends an answer of {@code once}. Held arguments are
+ * erased as soon as an approval stops waiting; the rest is remembered for a while, to explain a late answer.
+ */
+public interface ApprovalStore {
+    /**
+     * Gives the call's unexpired approval, waiting or kept, and moves a waiting one to the candidate's session. If
+     * there is none, stores the candidate; or gives nothing, when {@code agentLimit} of the agent's are waiting.
+     */
+    CompletableFuture<Optional<StoredApproval>> openOrJoin(
+            StoredApproval candidate, byte[] sealedArguments, int agentLimit);
+
+    CompletableFuture<Optional<StoredApproval>> find(String id);
+
+    /** Empty once the approval has stopped waiting. */
+    CompletableFuture<Optional<byte[]>> sealedArguments(String id);
+
+    /** The oldest unexpired approvals that wait. */
+    CompletableFuture<List<StoredApproval>> waiting(int limit);
+
+    /** Approvals past their expiry that have not been ended. */
+    CompletableFuture<List<StoredApproval>> overdue(int limit);
+
+    /**
+     * Writes the reply, the grant and the record if the approval is still waiting and unexpired, and gives it as it
+     * now is. Otherwise writes nothing and gives nothing.
+     */
+    CompletableFuture<Optional<StoredApproval>> answer(
+            String id, StoredApproval.Reply reply, @Nullable SessionGrant grant, AuditEntry entry);
+
+    /** Ends the approval and writes the record if it is still waiting; otherwise false. */
+    CompletableFuture<Boolean> expire(String id, AuditEntry entry);
+
+    /** Ends the approval if its answer is being kept. */
+    CompletableFuture<Void> useUp(String id);
+
+    /** The unexpired grants, oldest first. */
+    CompletableFuture<List<SessionGrant>> grants();
+
+    CompletableFuture<Void> removeGrant(String approvalId);
+}

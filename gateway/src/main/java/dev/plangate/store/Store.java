@@ -1,0 +1,37 @@
+package dev.plangate.store;
+
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The gateway's state and its audit log. Every facet keeps these rules:
+ *
+ * <ul>
+ *   <li>No method blocks. A future completes on one of the store's threads, so whatever follows it must be brief or
+ *       move to another thread.
+ *   <li>A write's future succeeds only after its commit. If it fails, with a {@link StoreException}, nothing was
+ *       written and nothing will be. Cancelling a future does not withdraw the write.
+ *   <li>Writes take effect in the order they were submitted, and a read sees every write whose future has completed.
+ * </ul>
+ */
+public interface Store extends AutoCloseable {
+    CallStore calls();
+
+    PlanStore plans();
+
+    SessionStore sessions();
+
+    PinStore pins();
+
+    ApprovalStore approvals();
+
+    /** Writes a record that changes nothing else: a denial, a pending call, a login. */
+    CompletableFuture<Void> append(AuditEntry entry);
+
+    /** Why the store cannot write just now; empty when it can. Answers from memory, and clears by itself. */
+    Optional<String> fault();
+
+    /** Blocks until what is queued is written, then closes the chain with a checkpoint. */
+    @Override
+    void close();
+}
