@@ -1,0 +1,79 @@
+package dev.plangate.http;
+
+import dev.plangate.io.EventLoops;
+import dev.plangate.io.Futures;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpServerCodec;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+
+/**
+ * A listening socket. It is bound first and served later, since what a service must refuse depends on the ports that
+ * all listeners got.
+ */
+public final class HttpListener implements AutoCloseable {
+    private static final int MAX_CONNECTIONS = 20_000;
+    private static final int MAX_REQUEST_LINE = 8 * 1024;
+
+    private final ChannelGroup connections;
+    private final Channel socket;
+    private volatile HttpService service = Exchange::abort;
+
+    public HttpListener(EventLoops loops, InetSocketAddress address, int headerBytes) throws IOException {
+        connections = new DefaultChannelGroup(loops.next(), true);
+        HttpDecoderConfig decoding = new HttpDecoderConfig()
+                .setMaxInitialLineLength(MAX_REQUEST_LINE)
+                .setMaxHeaderSize(headerBytes)
+                .setMaxChunkSize(64 * 1024);
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loops.group())
+                .channel(loops.listenerType())
+                .option(ChannelOption.AUTO_READ, false)
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        if (connections.size() >= MAX_CONNECTIONS) {
+                            Channels.close(channel);
+                            return;
+                        }
+                        connections.add(channel);
+                        channel.pipeline()
+                                .addLast(new HttpServerCodec(decoding), new HostConnection(service, headerBytes));
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IOException(Futures.describe(bound.cause()), bound.cause());
+        }
+        socket = bound.channel();
+    }
+
+    public InetSocketAddress address() {
+        return (InetSocketAddress) socket.localAddress();
+    }
+
+    public void serve(HttpService newService) {
+        service = newService;
+        socket.config().setAutoRead(true);
+    }
+
+    /** Refuses new connections and leaves the open ones to finish. */
+    public void stopAccepting() {
+        socket.close().awaitUninterruptibly();
+    }
+
+    @Override
+    public void close() {
+        stopAccepting();
+        connections.close().awaitUninterruptibly();
+    }
+}

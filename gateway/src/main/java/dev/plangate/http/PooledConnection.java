@@ -1,0 +1,157 @@
+package dev.plangate.http;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpStatusClass;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection lent by a {@link ConnectionPool}. The borrower either sends one request or releases it; it goes back to
+ * the pool by itself when the response has ended. Every method must be called on {@link #loop()}.
+ */
+public final class PooledConnection {
+    private final Channel channel;
+    private final ConnectionPool pool;
+    private @Nullable ResponseHandler handler;
+    private boolean reusable;
+    private boolean informational;
+    private long idleSince;
+
+    PooledConnection(Channel channel, ConnectionPool pool) {
+        this.channel = channel;
+        this.pool = pool;
+        channel.pipeline().addLast(new Events());
+    }
+
+    public EventLoop loop() {
+        return channel.eventLoop();
+    }
+
+    public boolean isOpen() {
+        return channel.isActive();
+    }
+
+    /** Takes ownership of {@code headers}. */
+    public void send(HttpMethod method, HttpHeaders headers, byte[] body, ResponseHandler responses) {
+        handler = responses;
+        if (!channel.isActive()) {
+            fail(new IOException("the connection was closed"));
+            return;
+        }
+        if (!headers.contains(HttpHeaderNames.HOST)) {
+            headers.set(HttpHeaderNames.HOST, pool.authority());
+        }
+        if (body.length > 0) {
+            headers.setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
+        }
+        Channels.send(
+                channel,
+                new DefaultFullHttpRequest(
+                        HttpVersion.HTTP_1_1,
+                        method,
+                        pool.target(),
+                        Unpooled.wrappedBuffer(body),
+                        headers,
+                        EmptyHttpHeaders.INSTANCE));
+    }
+
+    public void release() {
+        idleSince = System.nanoTime();
+        pool.giveBack(this);
+    }
+
+    /** Gives up on a response, if it is still the one being read. Its handler is told of the failure. */
+    public void abandon(ResponseHandler responses) {
+        if (handler == responses) {
+            fail(new IOException("the response was abandoned"));
+        }
+    }
+
+    long idleSince() {
+        return idleSince;
+    }
+
+    void close() {
+        Channels.close(channel);
+    }
+
+    private void fail(Throwable cause) {
+        ResponseHandler failed = handler;
+        handler = null;
+        close();
+        if (failed != null) {
+            failed.onFailure(cause);
+        }
+    }
+
+    private void read(HttpObject message, ResponseHandler responses) {
+        if (message.decoderResult().isFailure()) {
+            fail(new IOException("the response is not well-formed HTTP, or was cut short"));
+            return;
+        }
+        if (message instanceof HttpResponse head) {
+            informational = head.status().codeClass() == HttpStatusClass.INFORMATIONAL;
+            reusable = HttpUtil.isKeepAlive(head);
+            if (!informational) {
+                responses.onHead(head);
+            }
+        }
+        if (informational || !(message instanceof HttpContent content)) {
+            return;
+        }
+        if (content.content().isReadable()) {
+            responses.onContent(content.content().nioBuffer());
+        }
+        if (content instanceof LastHttpContent && handler == responses) {
+            handler = null;
+            if (reusable) {
+                release();
+            } else {
+                close();
+            }
+            responses.onEnd();
+        }
+    }
+
+    private final class Events extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            try {
+                if (handler != null && message instanceof HttpObject part) {
+                    read(part, handler);
+                } else {
+                    // Bytes that nobody asked for would be taken for the next borrower's response.
+                    fail(new IOException("the response is not well-formed HTTP"));
+                }
+            } finally {
+                ReferenceCountUtil.release(message);
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            fail(new IOException("the connection closed before the response ended"));
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            fail(cause);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.plangate.io;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What every stage that handles a failed future needs. */
+public final class Futures {
+    private static final Logger LOG = LoggerFactory.getLogger(Futures.class);
+
+    private Futures() {}
+
+    /** Ends a chain. A future would swallow what a callback throws; this logs it. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public static <T> void then(CompletableFuture<T> future, Consumer<T> onValue, Consumer<Throwable> onFailure) {
+        future.whenComplete((value, failure) -> {
+            try {
+                if (failure == null) {
+                    onValue.accept(value);
+                } else {
+                    onFailure.accept(cause(failure));
+                }
+            } catch (RuntimeException | Error e) {
+                LOG.error("A callback failed", e);
+            }
+        });
+    }
+
+    /** Runs {@code action} however the future ends. */
+    public static void always(CompletableFuture<?> future, Runnable action) {
+        then(future, value -> action.run(), failure -> action.run());
+    }
+
+    /** For work that nobody waits for. */
+    public static void logFailure(CompletableFuture<?> future, String what) {
+        then(future, value -> {}, failure -> LOG.warn("{} failed: {}", what, describe(failure)));
+    }
+
+    /** The failure itself, without the wrappers that futures add. */
+    public static Throwable cause(Throwable failure) {
+        Throwable cause = failure;
+        while (cause instanceof CompletionException || cause instanceof ExecutionException) {
+            Throwable inner = cause.getCause();
+            if (inner == null) {
+                break;
+            }
+            cause = inner;
+        }
+        return cause;
+    }
+
+    public static String describe(Throwable failure) {
+        Throwable cause = cause(failure);
+        String message = cause.getMessage();
+        return message == null || message.isBlank() ? cause.getClass().getSimpleName() : message;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.plangate.protocol;
+
+import dev.plangate.document.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One JSON value as the bytes that it came in. Relaying these, and never a parsed copy, is what keeps every digit and
+ * every unknown field. The array is shared and never written to.
+ */
+public final class RawJson implements JsonPart {
+    private final byte[] source;
+    private final int offset;
+    private final int length;
+
+    RawJson(byte[] source, int offset, int length) {
+        this.source = source;
+        this.offset = offset;
+        this.length = length;
+    }
+
+    public static RawJson of(JsonNode value) {
+        return wrap(Json.bytes(value));
+    }
+
+    public static RawJson of(String text) {
+        return wrap(Json.MAPPER.writeValueAsBytes(text));
+    }
+
+    public static RawJson of(long number) {
+        return wrap(Long.toString(number).getBytes(StandardCharsets.US_ASCII));
+    }
+
+    /** The bytes must be one well-formed JSON value. */
+    public static RawJson wrap(byte[] json) {
+        return new RawJson(json, 0, json.length);
+    }
+
+    @Override
+    public JsonNode tree() {
+        return Json.MAPPER.readTree(source, offset, length);
+    }
+
+    /** The text, if this is a string. */
+    public @Nullable String string() {
+        if (source[offset] != '"') {
+            return null;
+        }
+        for (int i = offset; i < offset + length; i++) {
+            if (source[i] == '\\') {
+                return tree().stringValue();
+            }
+        }
+        return new String(source, offset + 1, length - 2, StandardCharsets.UTF_8);
+    }
+
+    public boolean isString() {
+        return source[offset] == '"';
+    }
+
+    public boolean isObject() {
+        return source[offset] == '{';
+    }
+
+    public boolean isNull() {
+        return source[offset] == 'n';
+    }
+
+    public boolean isTrue() {
+        return source[offset] == 't';
+    }
+
+    public boolean isInteger() {
+        for (int i = source[offset] == '-' ? offset + 1 : offset; i < offset + length; i++) {
+            if (source[i] < '0' || source[i] > '9') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The value if this is a non-negative integer of up to 18 digits, and otherwise -1. */
+    public long counter() {
+        return length <= 18 && source[offset] != '-' && isInteger() ? Long.parseLong(toString()) : -1;
+    }
+
+    /** Whether two ids name the same request: {@code 1} and {@code "1"} do not, however a string is escaped. */
+    public boolean isSameId(RawJson other) {
+        String text = string();
+        return text != null
+                ? text.equals(other.string())
+                : Arrays.equals(
+                        source, offset, offset + length, other.source, other.offset, other.offset + other.length);
+    }
+
+    @Override
+    public int size() {
+        return length;
+    }
+
+    @Override
+    public int copyTo(byte[] out, int position) {
+        System.arraycopy(source, offset, out, position, length);
+        return position + length;
+    }
+
+    @Override
+    public String toString() {
+        return new String(source, offset, length, StandardCharsets.UTF_8);
+    }
+}

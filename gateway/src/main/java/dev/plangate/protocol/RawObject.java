@@ -1,0 +1,104 @@
+package dev.plangate.protocol;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable JSON object opened just far enough to read or replace a member. The rest stays as it came. */
+public final class RawObject implements JsonPart {
+    public static final RawObject EMPTY = new RawObject(List.of());
+
+    record Member(String name, RawJson quotedName, JsonPart value) {}
+
+    private final List<Member> members;
+
+    RawObject(List<Member> members) {
+        this.members = members;
+    }
+
+    public List<String> names() {
+        List<String> names = new ArrayList<>(members.size());
+        for (Member member : members) {
+            names.add(member.name);
+        }
+        return names;
+    }
+
+    public boolean isEmpty() {
+        return members.isEmpty();
+    }
+
+    public @Nullable JsonPart get(String name) {
+        for (Member member : members) {
+            if (member.name.equals(name)) {
+                return member.value;
+            }
+        }
+        return null;
+    }
+
+    /** The member, if it was left as bytes. */
+    public @Nullable RawJson raw(String name) {
+        return get(name) instanceof RawJson raw ? raw : null;
+    }
+
+    public @Nullable String string(String name) {
+        return get(name) instanceof RawJson raw ? raw.string() : null;
+    }
+
+    /** The member if it was opened as an object, and otherwise an empty one. */
+    public RawObject object(String name) {
+        return get(name) instanceof RawObject object ? object : EMPTY;
+    }
+
+    /** Replaces the member in its place, or adds it at the end. The name must need no escaping. */
+    public RawObject with(String name, JsonPart value) {
+        List<Member> changed = new ArrayList<>(members.size() + 1);
+        boolean replaced = false;
+        for (Member member : members) {
+            boolean matches = member.name.equals(name);
+            changed.add(matches ? new Member(name, member.quotedName, value) : member);
+            replaced |= matches;
+        }
+        if (!replaced) {
+            changed.add(member(name, value));
+        }
+        return new RawObject(changed);
+    }
+
+    public RawObject without(Predicate<String> unwanted) {
+        List<Member> kept = new ArrayList<>(members);
+        return kept.removeIf(member -> unwanted.test(member.name)) ? new RawObject(kept) : this;
+    }
+
+    static Member member(String plainName, JsonPart value) {
+        return new Member(plainName, RawJson.wrap(('"' + plainName + '"').getBytes(StandardCharsets.UTF_8)), value);
+    }
+
+    @Override
+    public int size() {
+        int size = 2 + Math.max(0, members.size() - 1);
+        for (Member member : members) {
+            size = Math.addExact(size, member.quotedName.size() + 1 + member.value.size());
+        }
+        return size;
+    }
+
+    @Override
+    public int copyTo(byte[] out, int position) {
+        int end = position;
+        out[end++] = '{';
+        for (Member member : members) {
+            if (end > position + 1) {
+                out[end++] = ',';
+            }
+            end = member.quotedName.copyTo(out, end);
+            out[end++] = ':';
+            end = member.value.copyTo(out, end);
+        }
+        out[end++] = '}';
+        return end;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.plangate.upstream;
+
+import dev.plangate.io.BodyTooLargeException;
+import dev.plangate.io.Futures;
+import dev.plangate.io.OverloadedException;
+import dev.plangate.protocol.MalformedJsonException;
+
+/** A request to a server got no usable answer. Its fate says what may have happened there. */
+public final class UpstreamException extends RuntimeException {
+    public enum Fate {
+        /** The request provably did not run, so it alone may be sent again. */
+        NOT_RUN,
+        /** It may have run. */
+        UNKNOWN,
+        /** The server answered, but the answer is over a limit. */
+        WITHHELD
+    }
+
+    private final Fate fate;
+
+    private UpstreamException(Fate fate, String what) {
+        super(what, null, false, false);
+        this.fate = fate;
+    }
+
+    static UpstreamException notRun(String what) {
+        return new UpstreamException(Fate.NOT_RUN, what);
+    }
+
+    static UpstreamException unknown(String what) {
+        return new UpstreamException(Fate.UNKNOWN, what);
+    }
+
+    /** For any failure after the first byte may have left. */
+    static UpstreamException afterSending(Throwable failure) {
+        Throwable cause = Futures.cause(failure);
+        if (cause instanceof UpstreamException known) {
+            return known;
+        }
+        if (cause instanceof BodyTooLargeException large) {
+            return new UpstreamException(
+                    Fate.WITHHELD, "its answer is larger than limits.result_bytes (" + large.limit() + ")");
+        }
+        if (cause instanceof OverloadedException) {
+            return new UpstreamException(Fate.WITHHELD, Futures.describe(cause));
+        }
+        String what = Futures.describe(cause);
+        return unknown(cause instanceof MalformedJsonException ? "its answer cannot be read: " + what : what);
+    }
+
+    public Fate fate() {
+        return fate;
+    }
+}
