@@ -1,19 +1,25 @@
 package dev.plangate.plan;
 
+import dev.plangate.contract.Argument;
 import dev.plangate.contract.ArgumentPath;
 import dev.plangate.contract.Role;
+import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.Fact;
+import dev.plangate.facts.PathReading;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A call with its facts indexed by concrete name, shared by every constraint that judges it. */
 final class CallValues {
     private final Call call;
     private final Map<String, List<Fact>> facts = new HashMap<>();
+    private @Nullable CallValues withoutNulls;
 
     CallValues(Call call) {
         this.call = call;
@@ -38,6 +44,59 @@ final class CallValues {
             }
         }
         return null;
+    }
+
+    /** The distinct places that a path may lead to, the plain one first. */
+    static List<String> places(List<PathReading> readings) {
+        return readings.size() == 1
+                ? List.of(readings.get(0).path())
+                : readings.stream().map(PathReading::path).distinct().toList();
+    }
+
+    /** Null, an empty list, or the empty default by which schemas say "not given". */
+    boolean isBlank(Argument argument) {
+        JsonNode value = argument.value();
+        if (value.isString()) {
+            return value.stringValue().isEmpty() && facts(argument.name()).isEmpty() && !call.wasSent(argument.name());
+        }
+        return value.isNull() || (value.isArray() && value.isEmpty());
+    }
+
+    /** Many servers take null for an omission. Gives the default that would then apply, unless it is blank too. */
+    @Nullable
+    Argument defaultBehind(Argument argument) {
+        if (!argument.value().isNull()) {
+            return null;
+        }
+        CallValues omitted = withoutNulls();
+        Argument fallback =
+                new Argument(argument.name(), ArgumentPath.valueAt(omitted.call.arguments(), argument.name()));
+        return fallback.value().isMissingNode() || omitted.isBlank(fallback) ? null : fallback;
+    }
+
+    /** The same call with its null members omitted, in which {@link #defaultBehind} finds its values. */
+    CallValues withoutNulls() {
+        if (withoutNulls == null) {
+            withoutNulls = new CallValues(Call.of(call.tool(), dropNulls(call.sent()), call.paths()));
+        }
+        return withoutNulls;
+    }
+
+    private static JsonNode dropNulls(JsonNode value) {
+        if (value.isArray()) {
+            return Json.array()
+                    .addAll(value.valueStream().map(CallValues::dropNulls).toList());
+        }
+        if (!value.isObject()) {
+            return value;
+        }
+        ObjectNode kept = Json.object();
+        value.forEachEntry((key, member) -> {
+            if (!member.isNull()) {
+                kept.set(key, dropNulls(member));
+            }
+        });
+        return kept;
     }
 
     /** Whether no message may show this value, nor what it was compared with. */

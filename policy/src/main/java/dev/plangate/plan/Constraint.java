@@ -94,8 +94,9 @@ record Constraint(
     /** The first fault of a value that the call has. */
     @Nullable
     Violation check(Argument value, CallValues call) {
-        if (optional && isBlank(value.value())) {
-            return null;
+        if (optional && call.isBlank(value)) {
+            Argument fallback = conditions.isEmpty() ? null : call.defaultBehind(value);
+            return fallback == null ? null : check(fallback, call.withoutNulls());
         }
         for (Condition condition : conditions) {
             Violation violation = check(condition, value, call);
@@ -116,7 +117,7 @@ record Constraint(
         if (condition.spellsOut(value, call)) {
             return null;
         }
-        if (isBlank(node)) {
+        if (node.isEmpty()) {
             return new Violation(
                     value.name(), rule, () -> "is " + (node.isNull() ? "null" : "empty") + " but must have a value");
         }
@@ -147,9 +148,5 @@ record Constraint(
     /** Whether it speaks for the members of an object, and not only for the length of a list. */
     boolean reachesInside() {
         return any || !conditions.isEmpty();
-    }
-
-    static boolean isBlank(JsonNode value) {
-        return value.isNull() || (value.isArray() && value.isEmpty());
     }
 }

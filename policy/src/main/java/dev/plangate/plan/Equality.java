@@ -119,8 +119,8 @@ final class Equality {
                 return false;
             }
         }
-        return path.readings().size() == 1
-                || PathReader.read(operand, context)
-                        .containsAll(path.readings().subList(1, path.readings().size()));
+        List<String> places = CallValues.places(path.readings());
+        return places.size() == 1
+                || CallValues.places(PathReader.read(operand, context)).containsAll(places.subList(1, places.size()));
     }
 }

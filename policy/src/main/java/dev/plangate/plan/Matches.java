@@ -7,8 +7,8 @@ import dev.plangate.facts.Fact;
 import dev.plangate.facts.PathContext;
 import dev.plangate.facts.PathFact;
 import dev.plangate.facts.PathReader;
-import dev.plangate.facts.PathReading;
 import dev.plangate.facts.RecipientFact;
+import dev.plangate.facts.ResourceFact;
 import dev.plangate.facts.UnreadableException;
 import dev.plangate.facts.UrlFact;
 import java.util.List;
@@ -29,8 +29,16 @@ record Matches(Pattern pattern) implements Condition {
         if (facts.isEmpty()) {
             return pattern.matches(value.asString()) ? null : () -> demand(item, call);
         }
+        // A resource that is a file's URI is matched in normalised form, like any other path.
+        boolean isFileUri =
+                call.fact(item.name(), ResourceFact.class) != null && call.fact(item.name(), PathFact.class) != null;
         for (Fact fact : facts) {
-            String evidence = mismatch(fact, value, call.call().paths());
+            if (isFileUri && fact instanceof ResourceFact) {
+                continue;
+            }
+            String evidence = fact instanceof PathFact path
+                    ? mismatch(path, isFileUri ? "file://" : "", call.call().paths())
+                    : mismatch(fact, value);
             if (evidence != null) {
                 return () -> evidence + demand(item, call);
             }
@@ -39,15 +47,16 @@ record Matches(Pattern pattern) implements Condition {
     }
 
     /** Null for a match; otherwise what may be said of the value. */
-    private @Nullable String mismatch(Fact fact, JsonNode value, PathContext context) {
-        if (fact instanceof PathFact path) {
-            for (PathReading reading : path.readings()) {
-                if (!pattern.matches(reading.path()) && !matchesThroughRoot(reading.path(), context)) {
-                    return "reads as " + SafeText.quote(reading.path()) + " but ";
-                }
+    private @Nullable String mismatch(PathFact path, String scheme, PathContext context) {
+        for (String place : CallValues.places(path.readings())) {
+            if (!pattern.matches(scheme + place) && !matchesThroughRoot(scheme, place, context)) {
+                return "reads as " + SafeText.quote(scheme + place) + " but ";
             }
-            return null;
         }
+        return null;
+    }
+
+    private @Nullable String mismatch(Fact fact, JsonNode value) {
         if (fact instanceof RecipientFact recipient) {
             for (String address : recipient.addresses()) {
                 if (!pattern.matches(address)) {
@@ -58,7 +67,7 @@ record Matches(Pattern pattern) implements Condition {
         }
         if (fact instanceof UrlFact url) {
             if (url.readings().size() > 1) {
-                return "is a URL whose host parsers disagree on; it must be unambiguous and ";
+                return "has more than one reading as a URL; it needs a scheme and a plain host, and ";
             }
             return pattern.matches(url.normalized()) ? null : "";
         }
@@ -66,7 +75,7 @@ record Matches(Pattern pattern) implements Condition {
     }
 
     /** When the server's root is behind a link, a pattern written with the root's name still holds of real paths. */
-    private boolean matchesThroughRoot(String path, PathContext context) {
+    private boolean matchesThroughRoot(String scheme, String path, PathContext context) {
         String root = context.root();
         if (root == null || !context.local()) {
             return false;
@@ -75,7 +84,7 @@ record Matches(Pattern pattern) implements Condition {
             String written = PathReader.normalize(root, context);
             return PathReader.spellings(root, context).stream()
                     .filter(real -> !real.equals(written) && PathReader.isUnder(path, real))
-                    .anyMatch(real -> pattern.matches(written + path.substring(real.length())));
+                    .anyMatch(real -> pattern.matches(scheme + written + path.substring(real.length())));
         } catch (UnreadableException e) {
             return false;
         }

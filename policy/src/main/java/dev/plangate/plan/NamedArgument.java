@@ -3,6 +3,7 @@ package dev.plangate.plan;
 import dev.plangate.contract.Argument;
 import dev.plangate.contract.ArgumentPath;
 import dev.plangate.document.Field;
+import dev.plangate.facts.Call;
 import dev.plangate.facts.RecipientFact;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,39 +11,40 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A nested name with its constraint: finds the values, and checks that they are there and not too many. */
-record NamedArgument(ArgumentPath path, Constraint constraint, List<Member> members) {
+record NamedArgument(ArgumentPath path, Constraint constraint, List<Level> levels) {
 
-    /** For {@code edits/file}: whatever {@code edits} holds must have a {@code file}. */
-    record Member(ArgumentPath holder, ArgumentPath key) {}
+    /**
+     * A list or object that the name leads through.
+     *
+     * @param key the member that each of its objects must have; null where the name goes on with a star or an index
+     */
+    record Level(ArgumentPath holder, @Nullable ArgumentPath key) {}
 
     static NamedArgument read(String name, Field constraint) {
         ArgumentPath path = ArgumentPath.read(name, constraint);
         List<String> parts = Arrays.asList(name.split("/", -1));
-        List<Member> members = new ArrayList<>();
+        List<Level> levels = new ArrayList<>();
         for (int i = 1; i < parts.size(); i++) {
-            String key = parts.get(i);
-            if (!key.equals("*") && !key.chars().allMatch(c -> c >= '0' && c <= '9')) {
-                members.add(
-                        new Member(ArgumentPath.parse(String.join("/", parts.subList(0, i))), ArgumentPath.parse(key)));
-            }
+            String part = parts.get(i);
+            boolean isKey = !part.equals("*") && !part.chars().allMatch(c -> c >= '0' && c <= '9');
+            levels.add(new Level(
+                    ArgumentPath.parse(String.join("/", parts.subList(0, i))),
+                    isKey ? ArgumentPath.parse(part) : null));
         }
-        return new NamedArgument(path, Constraint.read(constraint), List.copyOf(members));
+        return new NamedArgument(path, Constraint.read(constraint), List.copyOf(levels));
     }
 
     /** The first fault among the values that {@link #path()} selects. */
     @Nullable
     Violation check(List<Argument> values, CallValues call) {
-        if (path.segments().size() > 1) {
-            List<Argument> blocked = new ArrayList<>(0);
-            path.selectItems(call.call().arguments(), blocked::add);
-            if (!blocked.isEmpty()) {
-                // Some servers parse such text as JSON, and would find values in it that nobody judged.
-                return violation(blocked.get(0).name(), "is text but must be a list or an object");
+        for (Level level : levels) {
+            Violation violation = checkHolders(level, call.call());
+            if (violation != null) {
+                return violation;
             }
         }
-        String missing = constraint.optional() ? null : firstMissing(values, call);
-        if (missing != null && call.call().toolHas(path)) {
-            return violation(missing, "is missing but must be given");
+        if (values.isEmpty() && isRequired(call.call())) {
+            return missing(path.toString());
         }
         for (Argument value : values) {
             Violation violation = constraint.check(value, call);
@@ -54,18 +56,23 @@ record NamedArgument(ArgumentPath path, Constraint constraint, List<Member> memb
         return maxItems == null ? null : checkCount(values, maxItems, call);
     }
 
-    private @Nullable String firstMissing(List<Argument> values, CallValues call) {
-        if (values.isEmpty()) {
-            return path.toString();
-        }
-        for (Member member : members) {
-            for (Argument holder : member.holder.selectItems(call.call().arguments())) {
-                if (member.key.select(holder.value()).isEmpty()) {
-                    return holder.name() + "/" + member.key;
-                }
+    private @Nullable Violation checkHolders(Level level, Call call) {
+        ArgumentPath key = level.key;
+        for (Argument holder :
+                key == null ? level.holder.select(call.arguments()) : level.holder.selectItems(call.arguments())) {
+            if (holder.value().isString()) {
+                // Some servers parse such text as JSON, and would find values in it that nobody judged.
+                return violation(holder.name(), "is text but must be a list or an object");
+            }
+            if (key != null && key.select(holder.value()).isEmpty() && isRequired(call)) {
+                return missing(holder.name() + "/" + key);
             }
         }
         return null;
+    }
+
+    private boolean isRequired(Call call) {
+        return !constraint.optional() && call.toolHas(path);
     }
 
     /** Each list is counted alone. Single values, of which a nested name can find many, are counted together. */
@@ -99,6 +106,10 @@ record NamedArgument(ArgumentPath path, Constraint constraint, List<Member> memb
         return recipient == null
                 ? Math.min(1, call.facts(value.name()).size())
                 : recipient.addresses().size();
+    }
+
+    private Violation missing(String name) {
+        return violation(name, "is missing but must be given");
     }
 
     private Violation tooMany(String name, int count, int maxItems) {

@@ -52,7 +52,7 @@ record OneOf(List<JsonNode> options) implements Condition {
     private static String found(Argument item, CallValues call) {
         PathFact path = call.fact(item.name(), PathFact.class);
         if (path != null) {
-            return "reads as " + Names.listed(path.readings(), reading -> SafeText.quote(reading.path())) + " but ";
+            return "reads as " + Names.listed(CallValues.places(path.readings()), SafeText::quote) + " but ";
         }
         RecipientFact recipient = call.fact(item.name(), RecipientFact.class);
         return recipient == null ? "" : "reads as " + Names.listed(recipient.addresses(), SafeText::quote) + " but ";

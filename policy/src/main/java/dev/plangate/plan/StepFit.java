@@ -23,6 +23,7 @@ final class StepFit {
     private static final int MOST_UNNAMED = 10;
 
     private final Step step;
+    private final CallValues values;
     private final Call call;
     private final List<Violation> violations = new ArrayList<>(0);
 
@@ -31,14 +32,15 @@ final class StepFit {
 
     private boolean exact = true;
 
-    private StepFit(Step step, Call call) {
+    private StepFit(Step step, CallValues values) {
         this.step = step;
-        this.call = call;
+        this.values = values;
+        this.call = values.call();
     }
 
     static StepFit of(Step step, CallValues values) {
-        StepFit fit = new StepFit(step, values.call());
-        fit.checkConstraints(values);
+        StepFit fit = new StepFit(step, values);
+        fit.checkConstraints();
         fit.checkNaming();
         return fit;
     }
@@ -62,7 +64,7 @@ final class StepFit {
         return unnamed.isEmpty();
     }
 
-    private void checkConstraints(CallValues values) {
+    private void checkConstraints() {
         for (NamedArgument argument : step.arguments().named()) {
             Constraint constraint = argument.constraint();
             List<Argument> selected = argument.path().select(call.arguments());
@@ -106,10 +108,12 @@ final class StepFit {
     /** Values with a role must be named even inside a payload, and all but a gate even at their default. */
     private void addUnnamedValues(ArgumentPath path, Role role, Set<String> unnamed) {
         for (Argument value : path.select(call.arguments())) {
-            JsonNode node = value.value();
-            boolean used = !Constraint.isBlank(node) && (role != Role.GATE || call.wasSent(value.name()));
-            if (used && !isInsideJudged(value.name())) {
-                addUnnamed(value.name(), node, judged::containsKey, unnamed);
+            if (judged.containsKey(value.name()) || isInsideJudged(value.name())) {
+                continue;
+            }
+            boolean used = !values.isBlank(value) || values.defaultBehind(value) != null;
+            if (used && (role != Role.GATE || call.wasSent(value.name()))) {
+                addUnnamed(value.name(), value.value(), judged::containsKey, unnamed);
             }
         }
     }
