@@ -64,4 +64,16 @@
       <artifactId>archunit</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/rego</directory>
+        <targetPath>dev/plangate/rego/stock</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,0 +1,118 @@
+package dev.plangate.grant;
+
+import dev.plangate.contract.Tool;
+import dev.plangate.decision.Agent;
+import dev.plangate.decision.Reason;
+import dev.plangate.document.Json;
+import dev.plangate.document.WireNames;
+import dev.plangate.facts.Call;
+import dev.plangate.facts.PathContext;
+import dev.plangate.plan.ArgumentConstraints;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The part of the rules that bears on one agent's use of one tool. Immutable; keep it for as long as the three last. */
+public final class Access {
+    private final PolicyRules rules;
+    private final Agent agent;
+    private final Tool tool;
+    private final List<Grant> grants;
+    private final JsonNode deniedTargets;
+    private final JsonNode deniedBy;
+    private final List<Constrained> constrained = new ArrayList<>();
+
+    /** A way in which a call breaks the {@code arguments} of the grant with this index. */
+    public record Violation(int grant, Reason reason) {}
+
+    private record Constrained(Grant grant, ArgumentConstraints constraints) {}
+
+    Access(PolicyRules rules, Agent agent, Tool tool, List<Grant> grants, DenyLists deny) {
+        this.rules = rules;
+        this.agent = agent;
+        this.tool = tool;
+        this.grants = grants;
+        this.deniedTargets = deny.targets();
+        this.deniedBy = deny.entriesFor(tool);
+        for (Grant grant : grants) {
+            GrantedArguments arguments = grant.arguments();
+            if (arguments != null) {
+                constrained.add(new Constrained(grant, arguments.bind(agent)));
+            }
+        }
+    }
+
+    /** Whether the agent is shown the tool: it is not denied, and is granted or only observed. */
+    public boolean listed() {
+        return deniedBy.isEmpty() && (!grants.isEmpty() || mode() == Mode.OBSERVE);
+    }
+
+    public Agent agent() {
+        return agent;
+    }
+
+    public Tool tool() {
+        return tool;
+    }
+
+    public Mode mode() {
+        return rules.mode();
+    }
+
+    /** The grant's selectors of people, none for the default; absent unless the grant names this agent and tool. */
+    public Optional<List<String>> approvers(long grantIndex) {
+        for (Grant grant : grants) {
+            if (grant.index() == grantIndex) {
+                return Optional.of(
+                        grant.approvers().isEmpty()
+                                ? List.of()
+                                : grant.approvers().stream().map(Selector::text).toList());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether {@link #violations} may block on the disk, and so must stay off an event loop. */
+    public boolean touchesDisk(PathContext paths) {
+        for (int i = 0; i < constrained.size(); i++) {
+            if (constrained.get(i).constraints().touchesDisk(paths)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public List<Violation> violations(Call call) {
+        if (constrained.isEmpty()) {
+            return List.of();
+        }
+        List<Violation> violations = new ArrayList<>();
+        for (Constrained each : constrained) {
+            for (Reason reason : each.constraints().violations(call)) {
+                violations.add(new Violation(
+                        each.grant().index(), reason.under(each.grant().rule("arguments"))));
+            }
+        }
+        return violations;
+    }
+
+    /** The denied paths and hosts as Rego sees them: one tree for all the rules' accesses, which must not be changed. */
+    public JsonNode deniedTargets() {
+        return deniedTargets;
+    }
+
+    /** The rest of the rules as Rego sees them, for a server on this machine or elsewhere. */
+    public ObjectNode toJson(boolean local) {
+        ObjectNode json = Json.object()
+                .put("mode", WireNames.of(mode()))
+                .put("plans", WireNames.of(rules.plans()))
+                .put("plans_rule", PolicyRules.PLANS_RULE)
+                .set("tool_denied_by", deniedBy.deepCopy());
+        ArrayNode naming = json.putArray("grants");
+        grants.forEach(grant -> naming.add(grant.toJson(agent, rules.plans(), local)));
+        return json;
+    }
+}

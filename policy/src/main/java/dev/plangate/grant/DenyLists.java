@@ -1,0 +1,82 @@
+package dev.plangate.grant;
+
+import dev.plangate.contract.Tool;
+import dev.plangate.document.Field;
+import dev.plangate.document.Json;
+import dev.plangate.facts.EgressPattern;
+import dev.plangate.facts.PathContext;
+import dev.plangate.facts.PathReader;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * {@code policy.deny}, with letter case and Unicode form folded away.
+ *
+ * @param targets the denied paths and hosts as Rego sees them; the same for every agent and tool
+ */
+record DenyLists(JsonNode targets, List<ServerPattern> tools) {
+
+    static DenyLists read(Field deny, PathContext here) {
+        deny.allowOnly("paths", "egress", "tools");
+        ObjectNode targets = paths(deny.get("paths").list(Placeholder::refuseIn), here);
+        ArrayNode hosts = targets.putArray("egress");
+        for (Field field : deny.get("egress").list(Placeholder::refuseIn)) {
+            EgressPattern pattern = EgressPattern.read(field);
+            ObjectNode host = HostPattern.toJson(pattern).put("rule", rule("egress", hosts.size()));
+            hosts.add(pattern.port() == null ? host.put("ports", "any") : host);
+        }
+        return new DenyLists(
+                targets,
+                deny.get("tools")
+                        .list(tool ->
+                                ServerPattern.read(Placeholder.refuseIn(tool)).folded()));
+    }
+
+    /** Besides each pattern's own shapes there is their union, which is all that an allowed call is tested against. */
+    private static ObjectNode paths(List<Field> fields, PathContext here) {
+        ArrayNode entries = Json.array();
+        List<Glob> anyPath = new ArrayList<>();
+        List<Glob> anyFolder = new ArrayList<>();
+        for (Field field : fields) {
+            List<Glob> covers = PathPattern.read(field, here).spellings().stream()
+                    .map(glob -> glob.mapLiterals(PathReader::fold))
+                    .toList();
+            List<Glob> folders = covers.stream()
+                    .flatMap(glob -> PathPattern.foldersAbove(glob).stream())
+                    .toList();
+            entries.add(Json.object()
+                    .put("rule", rule("paths", entries.size()))
+                    .put("written", field.text())
+                    .set("covers", Shapes.of(covers))
+                    .set("folders", Shapes.of(folders)));
+            anyPath.addAll(covers);
+            anyFolder.addAll(folders);
+        }
+        return Json.object()
+                .set("paths", entries)
+                .set("any_path", Shapes.of(anyPath))
+                .set("any_folder", Shapes.of(anyFolder));
+    }
+
+    /** The entries that deny this tool, as Rego sees them. */
+    ArrayNode entriesFor(Tool tool) {
+        ArrayNode entries = Json.array();
+        for (int i = 0; i < tools.size(); i++) {
+            ServerPattern pattern = tools.get(i);
+            if (pattern.server().matches(PathReader.fold(tool.server()))
+                    && pattern.name().matches(PathReader.fold(tool.name()))) {
+                entries.addObject()
+                        .put("rule", rule("tools", i))
+                        .put("written", pattern.place().text());
+            }
+        }
+        return entries;
+    }
+
+    private static String rule(String list, int index) {
+        return "policy.deny." + list + "[" + index + "]";
+    }
+}

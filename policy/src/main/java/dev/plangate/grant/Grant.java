@@ -1,0 +1,156 @@
+package dev.plangate.grant;
+
+import dev.plangate.contract.Consequence;
+import dev.plangate.contract.Tool;
+import dev.plangate.decision.Agent;
+import dev.plangate.document.Field;
+import dev.plangate.document.Json;
+import dev.plangate.document.WireNames;
+import dev.plangate.facts.PathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One entry of {@code policy.grants}, with its placeholders still open.
+ *
+ * @param scopes null for all
+ * @param approvers empty for the default: the agent's owner and every approver
+ * @param plans null for the policy's own setting
+ */
+record Grant(
+        int index,
+        List<Selector> to,
+        List<ServerPattern> tools,
+        @Nullable List<Glob> scopes,
+        List<PathPattern> readPaths,
+        List<PathPattern> writePaths,
+        @Nullable GrantedArguments arguments,
+        List<HostPattern> egress,
+        List<Glob> recipients,
+        List<CommandPattern> commands,
+        List<ServerPattern> resources,
+        List<ServerPattern> prompts,
+        List<ServerRequest> serverRequests,
+        List<Consequence> ask,
+        List<Selector> approvers,
+        @Nullable PlanRequirement plans,
+        Derived derived,
+        boolean unattended) {
+
+    enum ServerRequest {
+        ELICITATION,
+        SAMPLING,
+        ROOTS
+    }
+
+    enum Derived {
+        DENY,
+        ASK,
+        ALLOW
+    }
+
+    private static final List<String> KEYS = List.of(
+            "to",
+            "tools",
+            "scopes",
+            "paths",
+            "arguments",
+            "egress",
+            "recipients",
+            "commands",
+            "resources",
+            "prompts",
+            "server_requests",
+            "ask",
+            "approvers",
+            "plans",
+            "derived",
+            "unattended");
+    private static final List<Consequence> ASK_BY_DEFAULT =
+            List.of(Consequence.ACT, Consequence.SPEND, Consequence.DELETE);
+
+    static Grant read(Field grant, int index, PathContext here) {
+        grant.allowOnly(KEYS);
+        Field paths = grant.get("paths").allowOnly("read", "write");
+        return new Grant(
+                index,
+                selectors(grant.get("to"), "agent"),
+                grant.get("tools").list(ServerPattern::read),
+                grant.get("scopes").orNull(scopes -> scopes.list(scope -> Glob.ofText(Texts.nonEmpty(scope)))),
+                paths.get("read").list(path -> PathPattern.read(path, here)),
+                paths.get("write").list(path -> PathPattern.read(path, here)),
+                grant.get("arguments").orNull(GrantedArguments::read),
+                grant.get("egress").list(HostPattern::read),
+                grant.get("recipients").list(recipient -> Glob.ofText(Texts.nonEmpty(recipient))),
+                grant.get("commands").list(CommandPattern::read),
+                grant.get("resources").list(ServerPattern::read),
+                grant.get("prompts").list(ServerPattern::read),
+                choices(grant.get("server_requests"), ServerRequest.class, List.of(ServerRequest.ELICITATION)),
+                choices(grant.get("ask"), Consequence.class, ASK_BY_DEFAULT),
+                grant.get("approvers").or(List.of(), approvers -> selectors(approvers, "person")),
+                grant.get("plans").orNull(plans -> plans.choice(PlanRequirement.class)),
+                grant.get("derived").or(Derived.DENY, derived -> derived.choice(Derived.class)),
+                grant.get("unattended").or(false, Field::bool));
+    }
+
+    private static List<Selector> selectors(Field field, String kind) {
+        if (field.items().isEmpty()) {
+            throw field.error("expected at least one of " + kind + ":NAME, group:NAME or \"*\"");
+        }
+        return field.list(selector -> Selector.read(selector, kind));
+    }
+
+    private static <E extends Enum<E>> List<E> choices(Field field, Class<E> type, List<E> fallback) {
+        return field.or(fallback, list -> list.list(item -> item.choice(type)));
+    }
+
+    String rule(String key) {
+        return "policy.grants[" + index + "]." + key;
+    }
+
+    boolean names(Agent agent, Tool tool) {
+        return to.stream().anyMatch(selector -> agent.isNamedBy(selector.text()))
+                && tools.stream().anyMatch(pattern -> pattern.matches(agent, tool.server(), tool.name()));
+    }
+
+    /** As Rego sees it. Links on this machine say nothing about a server elsewhere, hence {@code local}. */
+    ObjectNode toJson(Agent agent, PlanRequirement policyPlans, boolean local) {
+        ObjectNode json = Json.object()
+                .put("index", index)
+                .put("plans", WireNames.of(plans == null ? policyPlans : plans))
+                .put("plans_rule", plans == null ? PolicyRules.PLANS_RULE : rule("plans"));
+        json.set("ask", Json.array(ask.stream().map(WireNames::of).toList()));
+        if (scopes != null) {
+            json.set("scopes", Shapes.described(bind(scopes, agent).toList()));
+        }
+        json.putObject("paths")
+                .set("read", paths(Stream.concat(readPaths.stream(), writePaths.stream()), agent, local))
+                .set("write", paths(writePaths.stream(), agent, local));
+        ArrayNode hosts = json.putArray("egress");
+        egress.forEach(pattern -> pattern.bind(agent).map(HostPattern::toJson).ifPresent(hosts::add));
+        json.set(
+                "recipients",
+                Shapes.described(bind(recipients, agent)
+                        .map(glob -> glob.mapLiterals(text -> text.toLowerCase(Locale.ROOT)))
+                        .toList()));
+        ArrayNode unasked = json.putArray("commands");
+        commands.forEach(pattern -> pattern.toJson(agent).ifPresent(unasked::add));
+        return json;
+    }
+
+    private static Stream<Glob> bind(List<Glob> globs, Agent agent) {
+        return globs.stream().map(glob -> glob.bind(agent)).flatMap(Optional::stream);
+    }
+
+    private static ObjectNode paths(Stream<PathPattern> patterns, Agent agent, boolean local) {
+        return Shapes.described(
+                patterns.flatMap(pattern -> local ? pattern.spellings().stream() : Stream.of(pattern.written()))
+                        .flatMap(glob -> glob.bind(agent, Placeholder::asPathSegment).stream())
+                        .toList());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.plangate.grant;
+
+import dev.plangate.contract.Tool;
+import dev.plangate.decision.Agent;
+import dev.plangate.document.CanonicalJson;
+import dev.plangate.document.Field;
+import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import dev.plangate.document.Spelling;
+import dev.plangate.facts.PathContext;
+import dev.plangate.facts.PathReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The configuration's mode, grants and deny lists. Immutable. */
+public final class PolicyRules {
+    /** The keys under {@code policy} that {@link #read} reads; it leaves the others to its caller. */
+    public static final List<String> KEYS = List.of("mode", "plans", "grants", "deny");
+
+    static final String PLANS_RULE = "policy.plans";
+
+    private final Mode mode;
+    private final PlanRequirement plans;
+    private final List<Grant> grants;
+    private final DenyLists deny;
+    private final String digest;
+
+    /** Something that is valid but probably a mistake; the message starts with the place's name. */
+    public record Warning(String pointer, String message) {}
+
+    private PolicyRules(Mode mode, PlanRequirement plans, List<Grant> grants, DenyLists deny, String digest) {
+        this.mode = mode;
+        this.plans = plans;
+        this.grants = List.copyOf(grants);
+        this.deny = deny;
+        this.digest = digest;
+    }
+
+    /** An absent {@code policy} grants nothing. Relative paths start at {@code base}. Blocks on the disk. */
+    public static PolicyRules read(Field policy, Path base) {
+        String folder = base.toAbsolutePath().normalize().toString();
+        String home = System.getProperty("user.home", "");
+        PathContext here = new PathContext(folder, true, Path.of(home).isAbsolute() ? home : null);
+        List<Grant> grants = new ArrayList<>();
+        for (Field grant : policy.get("grants").items()) {
+            grants.add(Grant.read(grant, grants.size(), here));
+        }
+        ObjectNode source = Json.object().put("base", folder);
+        KEYS.stream()
+                .filter(key -> policy.get(key).isPresent())
+                .forEach(key -> source.set(key, policy.get(key).node()));
+        return new PolicyRules(
+                policy.get("mode").or(Mode.ENFORCE, mode -> mode.choice(Mode.class)),
+                policy.get("plans").or(PlanRequirement.REQUIRED, plans -> plans.choice(PlanRequirement.class)),
+                grants,
+                DenyLists.read(policy.get("deny"), here),
+                CanonicalJson.digest(source));
+    }
+
+    public Mode mode() {
+        return mode;
+    }
+
+    /** For grants that do not set their own. */
+    public PlanRequirement plans() {
+        return plans;
+    }
+
+    public int grantCount() {
+        return grants.size();
+    }
+
+    /** Of the rules as written and the folder that they start at. */
+    public String digest() {
+        return digest;
+    }
+
+    /** Looks through every grant, so the result is worth keeping. Never touches the disk. */
+    public Access access(Agent agent, Tool tool) {
+        List<Grant> naming =
+                grants.stream().filter(grant -> grant.names(agent, tool)).toList();
+        return new Access(this, agent, tool, naming, deny);
+    }
+
+    /** The selectors and servers that match nothing. Each predicate says whether a selector names someone. */
+    public List<Warning> warnings(
+            Predicate<String> namesAnAgent, Predicate<String> namesAPerson, Collection<String> servers) {
+        List<Warning> warnings = new ArrayList<>();
+        for (Grant grant : grants) {
+            warnOfSelectors(grant.to(), namesAnAgent, "agent", warnings);
+            warnOfSelectors(grant.approvers(), namesAPerson, "person", warnings);
+            Stream.of(grant.tools(), grant.resources(), grant.prompts())
+                    .forEach(patterns -> warnOfServers(patterns, servers, warnings));
+        }
+        warnOfServers(deny.tools(), servers.stream().map(PathReader::fold).toList(), warnings);
+        return warnings;
+    }
+
+    private static void warnOfSelectors(
+            List<Selector> selectors, Predicate<String> namesSomeone, String kind, List<Warning> warnings) {
+        for (Selector selector : selectors) {
+            if (!namesSomeone.test(selector.text())) {
+                warnings.add(warning(selector.place(), SafeText.quote(selector.text()) + " names no " + kind));
+            }
+        }
+    }
+
+    private static void warnOfServers(
+            List<ServerPattern> patterns, Collection<String> servers, List<Warning> warnings) {
+        for (ServerPattern pattern : patterns) {
+            Glob server = pattern.server();
+            if (!server.hasPlaceholder() && servers.stream().noneMatch(server::matches)) {
+                String name = server.toString();
+                warnings.add(warning(
+                        pattern.place(),
+                        SafeText.quote(name) + " names no server" + Spelling.suggestion(name, servers)));
+            }
+        }
+    }
+
+    private static Warning warning(Field place, String cause) {
+        return new Warning(place.pointer(), place.path() + ": " + cause);
+    }
+}

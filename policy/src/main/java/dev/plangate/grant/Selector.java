@@ -1,0 +1,24 @@
+package dev.plangate.grant;
+
+import dev.plangate.document.Field;
+import dev.plangate.document.SafeText;
+
+/** Names agents or people: one of them, a group, or all. */
+record Selector(Field place, String text) {
+
+    /** {@code kind} is {@code agent} or {@code person}. */
+    static Selector read(Field field, String kind) {
+        String text = field.text();
+        if (!text.equals("*") && !names(text, kind) && !names(text, "group")) {
+            throw field.error(SafeText.quote(text) + " is not " + kind + ":NAME, group:NAME or \"*\"");
+        }
+        if (text.length() > 1 && text.contains("*")) {
+            throw field.error("a name cannot hold a wildcard; use a group, or \"*\" alone for all");
+        }
+        return new Selector(Placeholder.refuseIn(field), text);
+    }
+
+    private static boolean names(String text, String kind) {
+        return text.startsWith(kind + ":") && text.length() > kind.length() + 1;
+    }
+}

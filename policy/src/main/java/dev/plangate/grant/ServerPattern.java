@@ -1,0 +1,28 @@
+package dev.plangate.grant;
+
+import dev.plangate.decision.Agent;
+import dev.plangate.document.Field;
+import dev.plangate.document.SafeText;
+import dev.plangate.facts.PathReader;
+
+/** A {@code SERVER/NAME} glob for tools, prompts or resources. A lone star stands for all of every server. */
+record ServerPattern(Field place, Glob server, Glob name) {
+
+    static ServerPattern read(Field field) {
+        String text = Texts.nonEmpty(field).equals("*") ? "*/*" : field.text();
+        int slash = text.indexOf('/');
+        if (slash <= 0 || slash == text.length() - 1) {
+            throw field.error(SafeText.quote(text) + " is not SERVER/NAME; write it like files/read_file or files/*");
+        }
+        return new ServerPattern(field, Glob.ofText(text.substring(0, slash)), Glob.ofText(text.substring(slash + 1)));
+    }
+
+    ServerPattern folded() {
+        return new ServerPattern(place, server.mapLiterals(PathReader::fold), name.mapLiterals(PathReader::fold));
+    }
+
+    boolean matches(Agent agent, String serverName, String itemName) {
+        return server.bind(agent).filter(glob -> glob.matches(serverName)).isPresent()
+                && name.bind(agent).filter(glob -> glob.matches(itemName)).isPresent();
+    }
+}

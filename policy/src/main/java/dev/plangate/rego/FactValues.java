@@ -1,0 +1,156 @@
+package dev.plangate.rego;
+
+import dev.plangate.contract.Contract;
+import dev.plangate.document.SafeText;
+import dev.plangate.document.Sha256;
+import dev.plangate.facts.AmountFact;
+import dev.plangate.facts.Call;
+import dev.plangate.facts.CommandFact;
+import dev.plangate.facts.Fact;
+import dev.plangate.facts.Facts;
+import dev.plangate.facts.PathFact;
+import dev.plangate.facts.PathReading;
+import dev.plangate.facts.RecipientFact;
+import dev.plangate.facts.ResourceFact;
+import dev.plangate.facts.UrlFact;
+import dev.plangate.facts.UrlReading;
+import dev.plangate.grant.Access.Violation;
+import dev.plangate.rego.value.ArrayValue;
+import dev.plangate.rego.value.BooleanValue;
+import dev.plangate.rego.value.NumberValue;
+import dev.plangate.rego.value.ObjectShape;
+import dev.plangate.rego.value.StringValue;
+import dev.plangate.rego.value.Value;
+import dev.plangate.rego.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds {@code input.facts}. Each reading of a value is an entry of its own, so every one must pass. */
+final class FactValues {
+    private static final ObjectShape FACTS = ObjectShape.of(
+            "paths", "urls", "recipients", "commands", "lists", "violations", "unreadable", "resources", "amounts");
+    private static final ObjectShape PATH = ObjectShape.of("folded", "path", "access", "argument");
+    private static final ObjectShape OTHER_PATH = ObjectShape.of("folded", "path", "access", "argument", "via");
+    private static final ObjectShape URL =
+            ObjectShape.of("port", "host", "is_address", "is_public", "scheme", "argument");
+    private static final ObjectShape RECIPIENT = ObjectShape.of("address", "argument");
+    private static final ObjectShape COMMAND = ObjectShape.of("plain", "words", "shown", "argument");
+    private static final ObjectShape VALUE = ObjectShape.of("value", "argument");
+    private static final ObjectShape LIST = ObjectShape.of("items", "argument");
+    private static final ObjectShape VIOLATION = ObjectShape.of("grant", "reason");
+
+    private static final StringValue READ = StringValue.of("read");
+    private static final StringValue WRITE = StringValue.of("write");
+    private static final String DIGEST_MARK = " #sha256:";
+
+    private FactValues() {}
+
+    static Value of(Call call, List<Violation> violations) {
+        Facts facts = call.facts();
+        return FACTS.with(
+                paths(facts.paths()),
+                urls(facts.urls()),
+                recipients(facts.recipients()),
+                ArrayValue.of(facts.commands(), FactValues::command),
+                lists(call.tool().contract(), facts),
+                ArrayValue.of(violations, FactValues::violation),
+                ArrayValue.of(facts.unreadable(), reason -> Values.fromJson(reason.toJson())),
+                ArrayValue.of(facts.resources(), FactValues::resource),
+                ArrayValue.of(facts.amounts(), FactValues::amount));
+    }
+
+    private static Value paths(List<PathFact> facts) {
+        List<Value> paths = new ArrayList<>(facts.size());
+        for (PathFact fact : facts) {
+            StringValue argument = StringValue.of(fact.argument());
+            StringValue access = fact.write() ? WRITE : READ;
+            for (PathReading reading : fact.readings()) {
+                StringValue folded = StringValue.of(reading.folded());
+                StringValue path = StringValue.of(reading.path());
+                paths.add(
+                        reading.path().equals(fact.path())
+                                ? PATH.with(folded, path, access, argument)
+                                : OTHER_PATH.with(folded, path, access, argument, StringValue.of(fact.path())));
+            }
+        }
+        return ArrayValue.of(paths);
+    }
+
+    /** A URL's user info, path and query stay out, so no rule can put them in a message. */
+    private static Value urls(List<UrlFact> facts) {
+        List<Value> urls = new ArrayList<>(facts.size());
+        for (UrlFact fact : facts) {
+            for (UrlReading reading : fact.readings()) {
+                urls.add(URL.with(
+                        NumberValue.of(reading.port()),
+                        StringValue.of(reading.host()),
+                        BooleanValue.of(reading.isAddress()),
+                        BooleanValue.of(reading.isPublic()),
+                        StringValue.of(reading.scheme()),
+                        StringValue.of(fact.argument())));
+            }
+        }
+        return ArrayValue.of(urls);
+    }
+
+    private static Value recipients(List<RecipientFact> facts) {
+        List<Value> recipients = new ArrayList<>(facts.size());
+        for (RecipientFact fact : facts) {
+            for (String address : fact.addresses()) {
+                recipients.add(RECIPIENT.with(StringValue.of(address), StringValue.of(fact.argument())));
+            }
+        }
+        return ArrayValue.of(recipients);
+    }
+
+    private static Value command(CommandFact fact) {
+        return COMMAND.with(
+                BooleanValue.of(fact.plain()),
+                ArrayValue.ofStrings(fact.words()),
+                StringValue.of(shown(fact.text())),
+                StringValue.of(fact.argument()));
+    }
+
+    /** Safe to show, yet different for each command, because a session approval covers whatever has the same text. */
+    private static String shown(String command) {
+        String safe = SafeText.excerpt(command);
+        return safe.equals(command) && !command.contains(DIGEST_MARK) ? safe : safe + DIGEST_MARK + Sha256.hex(command);
+    }
+
+    /** The number of targets under each of the contract's arguments; counted only when there is a limit. */
+    private static Value lists(Contract contract, Facts facts) {
+        if (contract.maxItems() == null) {
+            return ArrayValue.EMPTY;
+        }
+        List<Fact> all = facts.all();
+        List<Value> lists = new ArrayList<>();
+        contract.roles().forEach((name, role) -> {
+            if (role.isTarget()) {
+                long items = 0;
+                for (Fact fact : all) {
+                    if (name.covers(fact.argument())) {
+                        items += fact instanceof RecipientFact recipient
+                                ? recipient.addresses().size()
+                                : 1;
+                    }
+                }
+                lists.add(LIST.with(NumberValue.of(items), StringValue.of(name.toString())));
+            }
+        });
+        return ArrayValue.of(lists);
+    }
+
+    private static Value violation(Violation violation) {
+        return VIOLATION.with(
+                NumberValue.of(violation.grant()),
+                Values.fromJson(violation.reason().toJson()));
+    }
+
+    private static Value resource(ResourceFact fact) {
+        return VALUE.with(StringValue.of(fact.value()), StringValue.of(fact.argument()));
+    }
+
+    private static Value amount(AmountFact fact) {
+        return VALUE.with(NumberValue.of(fact.value()), StringValue.of(fact.argument()));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.plangate.rego;
+
+import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import dev.plangate.rego.value.Fault;
+import dev.plangate.rego.value.Values;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** What to POST to an OPA server, as {@code application/json}, and how to read its answer. */
+public final class OpaDataApi {
+    /** Without the parameter, a builtin's error would make a rule undefined and so silently drop a denial. */
+    public static final String PATH = "/v1/data/" + StockPolicy.ENTRYPOINT + "?strict-builtin-errors=true";
+
+    private OpaDataApi() {}
+
+    public static byte[] requestBody(PolicyInput input) {
+        return Json.bytes(Json.object().set("input", input.toJson()));
+    }
+
+    /** Throws a {@link PolicyException} unless the response holds a well-formed verdict on this input. */
+    public static Verdict readResponse(PolicyInput input, int status, byte[] body) {
+        try {
+            JsonNode response = Json.parse(body);
+            if (status != 200 || response.has("code") || response.has("errors")) {
+                String code = response.path("code").stringValue(null);
+                throw new PolicyException("the OPA server reported an error with HTTP status " + status
+                        + (code == null ? "" : " and the code " + SafeText.quote(code)));
+            }
+            JsonNode result = response.get("result");
+            return VerdictReader.read(result == null ? null : Values.fromJson(result), input.access());
+        } catch (JacksonException | Fault e) {
+            throw new PolicyException("the OPA server's answer, with HTTP status " + status + ", is not valid JSON", e);
+        }
+    }
+}

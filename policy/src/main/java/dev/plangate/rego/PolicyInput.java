@@ -1,0 +1,104 @@
+package dev.plangate.rego;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.plangate.contract.Tool;
+import dev.plangate.decision.Agent;
+import dev.plangate.document.Json;
+import dev.plangate.facts.Call;
+import dev.plangate.grant.Access;
+import dev.plangate.rego.value.BooleanValue;
+import dev.plangate.rego.value.NullValue;
+import dev.plangate.rego.value.NumberValue;
+import dev.plangate.rego.value.ObjectShape;
+import dev.plangate.rego.value.StringValue;
+import dev.plangate.rego.value.Value;
+import dev.plangate.rego.value.Values;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Rego's {@code input} for one call: its facts, and the rules that bear on it. It holds no payload. */
+public final class PolicyInput {
+    /** Raised when a member changes its meaning or goes away. */
+    public static final int VERSION = 1;
+
+    private static final ObjectShape INPUT =
+            ObjectShape.of("facts", "policy", "tool", "deny", "plan", "version", "agent");
+    private static final ObjectShape PLAN = ObjectShape.of("fixes_every_argument", "id", "step");
+
+    // Weak keys are compared by identity, and an entry lasts only as long as the gateway keeps its key.
+    private static final LoadingCache<JsonNode, Value> DENIED_TARGETS =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Values::fromJson);
+    private static final LoadingCache<Access, Standing> STANDING =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Standing::of);
+
+    private final Access access;
+    private final Value value;
+
+    /** What is the same for every call by one agent to one tool. */
+    private record Standing(Value agent, Value tool, Value localPolicy, Value remotePolicy, Value deny) {
+        static Standing of(Access access) {
+            JsonNode localJson = access.toJson(true);
+            JsonNode remoteJson = access.toJson(false);
+            Value local = Values.fromJson(localJson);
+            return new Standing(
+                    Values.fromJson(describe(access.agent())),
+                    Values.fromJson(describe(access.tool())),
+                    local,
+                    remoteJson.equals(localJson) ? local : Values.fromJson(remoteJson),
+                    DENIED_TARGETS.get(access.deniedTargets()));
+        }
+
+        private static ObjectNode describe(Agent agent) {
+            return Json.object()
+                    .put("name", agent.name())
+                    .put("owner", agent.owner())
+                    .set("groups", Json.array(agent.groups()));
+        }
+
+        private static ObjectNode describe(Tool tool) {
+            return tool.contract().toJson().put("server", tool.server()).put("name", tool.name());
+        }
+    }
+
+    private PolicyInput(Access access, Value value) {
+        this.access = access;
+        this.value = value;
+    }
+
+    /**
+     * {@code access} is for the call's tool; {@code plan} is null when no plan covers the call. Blocks on the disk when
+     * {@link Access#touchesDisk} says so.
+     */
+    public static PolicyInput of(Access access, Call call, @Nullable PlanState plan) {
+        Standing standing = STANDING.get(access);
+        return new PolicyInput(
+                access,
+                INPUT.with(
+                        FactValues.of(call, access.violations(call)),
+                        call.paths().local() ? standing.localPolicy() : standing.remotePolicy(),
+                        standing.tool(),
+                        standing.deny(),
+                        plan == null ? NullValue.NULL : describe(plan),
+                        NumberValue.of(VERSION),
+                        standing.agent()));
+    }
+
+    private static Value describe(PlanState plan) {
+        return PLAN.with(
+                BooleanValue.of(plan.fixesEveryArgument()), StringValue.of(plan.plan()), StringValue.of(plan.step()));
+    }
+
+    Access access() {
+        return access;
+    }
+
+    public Value value() {
+        return value;
+    }
+
+    public JsonNode toJson() {
+        return Values.toJson(value);
+    }
+}

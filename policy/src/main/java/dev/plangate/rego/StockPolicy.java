@@ -1,0 +1,52 @@
+package dev.plangate.rego;
+
+import dev.plangate.document.Sha256;
+import dev.plangate.grant.PolicyRules;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The Rego in the jar: its sources, and the plan that {@code scripts/compile-policy} makes of them. */
+public final class StockPolicy {
+    static final String ENTRYPOINT = "plangate/decision";
+
+    private static final int REVISION_LENGTH = 16;
+
+    private StockPolicy() {}
+
+    /** Each file's text by its relative path, such as {@code plangate/decision.rego}. */
+    public static SortedMap<String, String> sources() {
+        SortedMap<String, String> sources = new TreeMap<>();
+        text("sources.txt").lines().forEach(name -> sources.put(name, text(name)));
+        return Collections.unmodifiableSortedMap(sources);
+    }
+
+    /** Changes with the stock Rego and with the rules. It reads the jar, so take it once for each configuration. */
+    public static String revision(PolicyRules rules) {
+        return Sha256.hex(rules.digest() + String.join("\0", sources().values()))
+                .substring(0, REVISION_LENGTH);
+    }
+
+    static byte[] plan() {
+        return bytes("plan.json");
+    }
+
+    private static String text(String name) {
+        return new String(bytes(name), StandardCharsets.UTF_8);
+    }
+
+    private static byte[] bytes(String name) {
+        try (InputStream in = StockPolicy.class.getResourceAsStream("stock/" + name)) {
+            if (in == null) {
+                throw new IllegalStateException("the jar lacks the stock policy's " + name);
+            }
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package plangate
+
+questions[grant.index] contains {"kind": "tier"} if {
+	not planned
+	not asks_every_time
+	some grant in input.policy.grants
+	input.tool.consequence in grant.ask
+}
+
+questions[grant.index] contains {"kind": "every_time"} if {
+	asks_every_time
+	not input.plan.fixes_every_argument
+	some grant in input.policy.grants
+}
+
+asks_every_time if input.tool.consequence in {"spend", "delete"}
+
+asks_every_time if input.tool.requires_human_gate
+
+default session_offered := true
+
+session_offered := false if asks_every_time
+
+reason(finding) := {
+	"code": "approval_required",
+	"rule": grant_rule("ask"),
+	"message": sprintf(
+		"The tool %s has the consequence %s, and no plan covers this call. A person must approve it.",
+		[tool_name, input.tool.consequence],
+	),
+} if {
+	finding.kind == "tier"
+}
+
+reason(finding) := {
+	"code": "approval_required",
+	"rule": contract_rule(every_time_cause.key),
+	"message": sprintf(
+		"The tool %s %s. A person must approve each call, unless a plan's step fixes every argument with equals.",
+		[tool_name, every_time_cause.text],
+	),
+} if {
+	finding.kind == "every_time"
+}
+
+every_time_cause := {"key": "requires_human_gate", "text": "is marked as needing a person"} if {
+	input.tool.requires_human_gate
+} else := {"key": "consequence", "text": sprintf("has the consequence %s", [input.tool.consequence])}

@@ -1,0 +1,63 @@
+# METADATA
+# title: plangate's stock policy
+# description: |
+#   Judges one tool call against the grants that name its agent and tool. The other files add findings to:
+#     refusals      what no grant can lift, and observing does not waive
+#     faults[G]     why grant G does not cover the call
+#     questions[G]  why the call needs a person under grant G
+#   A finding holds no text. `reason` words it, and only when it is reported.
+package plangate
+
+# METADATA
+# description: Undefined, which the gateway takes for an error, unless the input has a known version.
+# entrypoint: true
+decision := verdict if input.version == 1
+
+verdict := {"outcome": "deny", "denials": reasons(first(refusals))} if {
+	count(refusals) > 0
+	observing
+} else := {"outcome": "deny", "denials": array.concat(reasons(first(refusals)), grant_denials)} if {
+	count(refusals) > 0
+} else := {"outcome": "allow", "grant": clear[0]} if {
+	count(clear) > 0
+} else := {"outcome": "allow", "grant": nearest.index, "waived": asks} if {
+	observing
+	covered
+} else := {"outcome": "allow", "waived": grant_denials} if {
+	observing
+} else := {"outcome": "ask", "grant": nearest.index, "asks": asks, "session": session_offered} if {
+	covered
+} else := {"outcome": "deny", "denials": grant_denials}
+
+observing if input.policy.mode == "observe"
+
+# The grants that cover the call and need no person, in the order of the configuration.
+clear := [grant.index |
+	some grant in input.policy.grants
+	not faults[grant.index]
+	not questions[grant.index]
+	not lacks_plan(grant)
+]
+
+# A missing plan weighs less than any fault, since the agent can mend it without an administrator.
+nearest := input.policy.grants[min(distances)[3]]
+
+distances contains [count(faults_of(grant)), count(missing_plan(grant)), count(questions_of(grant)), position] if {
+	some position, grant in input.policy.grants
+}
+
+covered if {
+	count(faults_of(nearest)) == 0
+	not lacks_plan(nearest)
+}
+
+grant_denials := reasons(array.concat(missing_plan(nearest), first(faults_of(nearest)))) if {
+	nearest
+} else := reasons(array.concat(missing_plan(input.policy), [{"kind": "no_grant"}]))
+
+# Never cut short: a person must see all that an approval lets through.
+asks := reasons(sort(questions_of(nearest)))
+
+faults_of(grant) := object.get(faults, grant.index, set())
+
+questions_of(grant) := object.get(questions, grant.index, set())
