@@ -1,5 +1,6 @@
 package dev.plangate.config;
 
+import dev.plangate.plan.PlanLimits;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -37,6 +38,10 @@ public record Configuration(
         people = Collections.unmodifiableMap(new LinkedHashMap<>(people));
         servers = Collections.unmodifiableMap(new LinkedHashMap<>(servers));
         ownFiles = List.copyOf(ownFiles);
+    }
+
+    public PlanLimits planLimits() {
+        return new PlanLimits(limits.planSteps(), plans.maxLifetime());
     }
 
     /** Any value may have come from a secret, so this names the file alone. */

@@ -11,14 +11,14 @@ import java.util.Map;
 import java.util.Set;
 
 /** URLs and headers in the configuration. Either may hold a secret, so no message quotes one. */
-final class HttpFields {
+public final class HttpFields {
     private static final Pattern HEADER_NAME = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
     private static final Set<String> SET_BY_THE_GATEWAY = Set.of(
             "connection", "content-length", "transfer-encoding", "upgrade", "mcp-session-id", "mcp-protocol-version");
 
     private HttpFields() {}
 
-    static URI url(Field field) {
+    public static URI url(Field field) {
         String text = field.text().strip();
         String scheme = text.substring(0, Math.max(0, text.indexOf("://"))).toLowerCase(Locale.ROOT);
         if (!scheme.equals("http") && !scheme.equals("https")) {

@@ -4,12 +4,12 @@ import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
 
 /** The names of agents, people, groups and issuers. They appear in records, pages and logs as they are. */
-final class Names {
+public final class Names {
     private static final int LONGEST = 200;
 
     private Names() {}
 
-    static String read(Field field) {
+    public static String read(Field field) {
         return check(field.text(), field);
     }
 

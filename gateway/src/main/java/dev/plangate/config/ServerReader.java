@@ -1,6 +1,5 @@
 package dev.plangate.config;
 
-import com.google.re2j.Pattern;
 import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.document.Field;
 import dev.plangate.facts.PathContext;
@@ -15,9 +14,6 @@ final class ServerReader {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(15);
     private static final Duration DEFAULT_IDLE = Duration.ofMinutes(10);
 
-    /** With a trailing underscore, {@code a___b} could be tool {@code b} of {@code a_} or {@code _b} of {@code a}. */
-    private static final Pattern NAME = Pattern.compile("(_?[A-Za-z0-9-])+");
-
     private final ConfigurationFile file;
 
     ServerReader(ConfigurationFile file) {
@@ -31,10 +27,7 @@ final class ServerReader {
     }
 
     private ServerSettings server(String name, Field server) {
-        if (!NAME.matches(name)) {
-            throw server.error("a server's name has letters, digits, - and _, without __ and not ending in _,"
-                    + " because tools are named SERVER__TOOL");
-        }
+        ServerSettings.checkName(name, server);
         Section.SERVER.check(server);
         Transport transport = transport(server);
         boolean local = server.get("local").or(transport instanceof Transport.Stdio, Field::bool);
@@ -46,7 +39,9 @@ final class ServerReader {
                 server.get("timeout").or(DEFAULT_TIMEOUT, Quantities::positiveDuration),
                 server.get("shared").or(false, Field::bool),
                 server.get("idle").or(DEFAULT_IDLE, Quantities::positiveDuration),
-                DeclaredContracts.read(server.get("tools")));
+                DeclaredContracts.read(server.get("tools")),
+                server.get("tools").entries().values().stream()
+                        .anyMatch(tool -> !tool.get("arguments").entries().isEmpty()));
     }
 
     private PathContext paths(Field root, boolean local, Transport transport) {

@@ -1,6 +1,8 @@
 package dev.plangate.config;
 
+import com.google.re2j.Pattern;
 import dev.plangate.contract.DeclaredContracts;
+import dev.plangate.document.Field;
 import dev.plangate.facts.PathContext;
 import java.time.Duration;
 
@@ -11,6 +13,7 @@ import java.time.Duration;
  * @param timeout the longest wait for one call's result
  * @param shared whether all sessions use one process or upstream session
  * @param idle how long an unused process or upstream session is kept
+ * @param declaresRoles whether any contract gives any argument a role
  */
 public record ServerSettings(
         String name,
@@ -20,4 +23,18 @@ public record ServerSettings(
         Duration timeout,
         boolean shared,
         Duration idle,
-        DeclaredContracts contracts) {}
+        DeclaredContracts contracts,
+        boolean declaresRoles) {
+
+    /** With a trailing underscore, {@code a___b} could be tool {@code b} of {@code a_} or {@code _b} of {@code a}. */
+    private static final Pattern NAME = Pattern.compile("(_?[A-Za-z0-9-])+");
+
+    /** Gives the name back, or throws the place's error when a server cannot have it. */
+    public static String checkName(String name, Field place) {
+        if (!NAME.matches(name)) {
+            throw place.error("a server's name has letters, digits, - and _, without __ and not ending in _,"
+                    + " because tools are named SERVER__TOOL");
+        }
+        return name;
+    }
+}

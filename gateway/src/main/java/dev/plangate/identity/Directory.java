@@ -4,6 +4,7 @@ import dev.plangate.config.AgentSettings;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.PersonSettings;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,10 @@ public final class Directory {
 
     public Optional<Person> personWithKey(String key) {
         return Optional.ofNullable(peopleByDigest.get(Keys.hash(key)));
+    }
+
+    public List<Person> people() {
+        return List.copyOf(peopleByDigest.values());
     }
 
     private static Optional<String> bearer(@Nullable String authorization) {
