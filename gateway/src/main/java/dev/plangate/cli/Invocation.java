@@ -22,6 +22,8 @@ import tools.jackson.databind.JsonNode;
  * command gets it by having a constructor that takes it alone; the options are set by the time the command runs.
  */
 final class Invocation {
+    static final Path DEFAULT_CONFIGURATION = Path.of("plangate.yaml");
+
     private final Map<String, String> environment;
     private final PrintWriter out;
     private final PrintWriter err;
@@ -31,7 +33,7 @@ final class Invocation {
             paramLabel = "FILE",
             scope = ScopeType.INHERIT,
             description = "The configuration (default: plangate.yaml).")
-    private Path configurationFile = Path.of("plangate.yaml");
+    private Path configurationFile = DEFAULT_CONFIGURATION;
 
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, for scripts.")
     private boolean json;

@@ -20,8 +20,11 @@ import picocli.CommandLine.ParameterException;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nExit status: 0 fine; 1 refused, or findings; 2 bad usage or input.",
         subcommands = {
+            InitCommand.class,
+            CheckCommand.class,
             KeysCommand.class,
             PlanCommand.class,
+            PolicyCommand.class,
         })
 public final class Main {
     @Mixin
@@ -44,6 +47,13 @@ public final class Main {
     /** Runs one command and gives its exit status. Output is UTF-8, whatever the locale. */
     public static int run(String[] args, Map<String, String> environment, OutputStream out, OutputStream err) {
         Invocation invocation = new Invocation(environment, out, err);
+        if (isGarbled(System.getProperty("user.dir")) || isGarbled(String.join("", args))) {
+            invocation
+                    .err()
+                    .println("plangate: an argument or the working folder's name is not text in this locale;"
+                            + " set LC_ALL=C.UTF-8");
+            return ExitCode.BAD_INPUT;
+        }
         CommandLine commandLine = new CommandLine(new Main(invocation), new CommandFactory(invocation))
                 .setOut(invocation.out())
                 .setErr(invocation.err())
@@ -58,6 +68,11 @@ public final class Main {
             invocation.out().flush();
             invocation.err().flush();
         }
+    }
+
+    /** The JVM replaces bytes that the locale cannot decode, and would then use some other file. */
+    private static boolean isGarbled(String text) {
+        return text.contains("\uFFFD");
     }
 
     /** From the jar's manifest. */

@@ -5,5 +5,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "plan",
         description = "Work with plans.",
-        subcommands = {})
+        subcommands = {
+            PlanSignCommand.class,
+        })
 final class PlanCommand {}

@@ -1,0 +1,102 @@
+package dev.plangate.cli;
+
+import dev.plangate.config.Configuration;
+import dev.plangate.config.OpaSettings;
+import dev.plangate.config.ServerSettings;
+import dev.plangate.config.SigningKeyFile;
+import dev.plangate.config.SigningKeys;
+import dev.plangate.document.BadInputException;
+import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import dev.plangate.document.WireNames;
+import dev.plangate.grant.PolicyRules;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "check", description = "Check the configuration, and warn of weak spots. Starts and writes nothing.")
+final class CheckCommand implements Callable<Integer> {
+    private final Invocation invocation;
+
+    CheckCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+        Configuration configuration = invocation.configuration();
+        Path store = configuration.store().dir();
+        if (Files.exists(store) && !Files.isDirectory(store)) {
+            throw new BadInputException(invocation.configurationFile(), "store.dir: " + store + " is not a folder");
+        }
+        SigningKeyFile key = configuration.signingKey();
+        String keyId = key.isConfigured() || Files.exists(key.path())
+                ? SigningKeys.load(key).verifyingKey().id()
+                : null;
+        List<Warnings.Warning> warnings = Warnings.about(configuration, invocation.environment());
+        if (invocation.wantsJson()) {
+            invocation.printJson(toJson(configuration, keyId, warnings));
+        } else {
+            print(configuration, keyId, warnings);
+        }
+        return ExitCode.FINE;
+    }
+
+    private void print(Configuration configuration, @Nullable String keyId, List<Warnings.Warning> warnings) {
+        PolicyRules rules = configuration.policy().rules();
+        OpaSettings opa = configuration.policy().opa();
+        line(invocation.configurationFile() + " is valid.");
+        configuration.listeners().byName().forEach((name, address) -> row(name, address.toString()));
+        row("store", configuration.store().dir().toString());
+        row("signing", configuration.signingKey().path() + (keyId == null ? " (made when first needed)" : ""));
+        row("agents", listed(configuration.agents().keySet()));
+        row("people", listed(configuration.people().keySet()));
+        for (ServerSettings server : configuration.servers().values()) {
+            row("server", server.name() + ": " + server.transport() + ", attach " + WireNames.of(server.attach()));
+        }
+        row(
+                "policy",
+                "mode " + WireNames.of(rules.mode()) + ", plans " + WireNames.of(rules.plans()) + ", "
+                        + rules.grantCount() + (rules.grantCount() == 1 ? " grant" : " grants") + ", evaluated "
+                        + (opa == null ? "in process" : "by " + opa));
+        warnings.forEach(warning -> line("warning: " + warning.message()));
+    }
+
+    private static ObjectNode toJson(
+            Configuration configuration, @Nullable String keyId, List<Warnings.Warning> warnings) {
+        ObjectNode json = Json.object()
+                .put("valid", true)
+                .put("file", configuration.file().toString())
+                .put("name", configuration.name())
+                .put("store", configuration.store().dir().toString())
+                .put("signing_key_id", keyId)
+                .put("grants", configuration.policy().rules().grantCount());
+        ObjectNode listen = json.putObject("listen");
+        configuration.listeners().byName().forEach((name, address) -> listen.put(name, address.toString()));
+        json.set("agents", Json.array(configuration.agents().keySet()));
+        json.set("people", Json.array(configuration.people().keySet()));
+        json.set("servers", Json.array(configuration.servers().keySet()));
+        ArrayNode items = json.putArray("warnings");
+        warnings.forEach(warning ->
+                items.addObject().put("code", WireNames.of(warning.code())).put("message", warning.message()));
+        return json;
+    }
+
+    private static String listed(Set<String> names) {
+        return names.isEmpty() ? "none" : String.join(", ", names);
+    }
+
+    private void row(String label, String value) {
+        line(String.format("  %-8s %s", label, value));
+    }
+
+    private void line(String text) {
+        invocation.out().println(SafeText.visible(text));
+    }
+}

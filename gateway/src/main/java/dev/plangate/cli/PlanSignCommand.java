@@ -1,0 +1,87 @@
+package dev.plangate.cli;
+
+import dev.plangate.config.Names;
+import dev.plangate.config.OfflineSettings;
+import dev.plangate.config.SigningKeys;
+import dev.plangate.document.BadInputException;
+import dev.plangate.document.Document;
+import dev.plangate.document.Json;
+import dev.plangate.key.SigningKey;
+import dev.plangate.plan.PlanDraft;
+import dev.plangate.plan.PlanSigner;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "sign", description = "Sign a plan file with the gateway's key, and print its token.")
+final class PlanSignCommand implements Callable<Integer> {
+    private final Invocation invocation;
+
+    @Parameters(paramLabel = "FILE", description = "The plan, in JSON or YAML.")
+    private Path file = Path.of("");
+
+    @Option(names = "--agent", paramLabel = "NAME", required = true, description = "The agent that may use the plan.")
+    private String agent = "";
+
+    @Option(
+            names = "--id",
+            paramLabel = "ID",
+            description = "The plan's id (default: a random one). Uses and revocation are kept by id.")
+    private @Nullable String id;
+
+    @Option(names = "--approver", paramLabel = "NAME", description = "Who approved the plan, for the audit log.")
+    private @Nullable String approver;
+
+    PlanSignCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+        OptionValues.check("--agent", agent, Names::read);
+        OptionValues.check("--id", id, Names::read);
+        OptionValues.check("--approver", approver, Names::read);
+        OfflineSettings settings = invocation.offlineSettings();
+        PlanDraft draft = Document.load(file).read(plan -> PlanDraft.read(plan, settings.planLimits()));
+        PlanSigner.Issued issued = sign(draft, settings);
+        if (invocation.wantsJson()) {
+            invocation.printJson(Json.object()
+                    .put("token", issued.token())
+                    .put("id", issued.id())
+                    .put("expires", issued.expiry().toString()));
+        } else {
+            invocation.out().println(issued.token());
+        }
+        if (issued.token().length() > settings.limits().headerBytes()) {
+            invocation.err().println("plangate: the token is longer than limits.header_bytes; send it in params._meta");
+        }
+        return ExitCode.FINE;
+    }
+
+    private PlanSigner.Issued sign(PlanDraft draft, OfflineSettings settings) {
+        SigningKey key = SigningKeys.loadOrCreate(settings.signingKey());
+        try {
+            PlanSigner.Issued issued = new PlanSigner(settings.name(), key).sign(draft, agent, approver, Instant.now());
+            return id == null ? issued : withId(issued, id, key);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(file, "cannot sign: " + e.getMessage());
+        }
+    }
+
+    /** The signer always picks the id, so a chosen one takes a second signature. */
+    private static PlanSigner.Issued withId(PlanSigner.Issued issued, String id, SigningKey key) {
+        Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
+        String[] parts = issued.token().split("\\.", -1);
+        ObjectNode claims = (ObjectNode) Json.parse(Base64.getUrlDecoder().decode(parts[1]));
+        String signed = parts[0] + "." + base64.encodeToString(Json.bytes(claims.put("jti", id)));
+        String signature = base64.encodeToString(key.sign(signed.getBytes(StandardCharsets.US_ASCII)));
+        return new PlanSigner.Issued(signed + "." + signature, id, issued.expiry());
+    }
+}
