@@ -6,13 +6,17 @@ import dev.plangate.config.SigningKeys;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Document;
 import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import dev.plangate.document.Spelling;
 import dev.plangate.key.SigningKey;
 import dev.plangate.plan.PlanDraft;
 import dev.plangate.plan.PlanSigner;
+import dev.plangate.plan.Step;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,7 +66,22 @@ final class PlanSignCommand implements Callable<Integer> {
         if (issued.token().length() > settings.limits().headerBytes()) {
             invocation.err().println("plangate: the token is longer than limits.header_bytes; send it in params._meta");
         }
+        noteIfUnknown("agent", agent, settings.agentNames());
+        draft.plan().steps().stream()
+                .map(Step::server)
+                .distinct()
+                .forEach(server -> noteIfUnknown("server", server, settings.serverNames()));
         return ExitCode.FINE;
+    }
+
+    /** Only a note, because a signer's configuration need not list everything that the gateway's does. */
+    private void noteIfUnknown(String kind, String name, List<String> known) {
+        if (!known.isEmpty() && !known.contains(name)) {
+            invocation
+                    .err()
+                    .println("plangate: the configuration has no " + kind + " " + SafeText.quote(name)
+                            + Spelling.suggestion(name, known));
+        }
     }
 
     private PlanSigner.Issued sign(PlanDraft draft, OfflineSettings settings) {

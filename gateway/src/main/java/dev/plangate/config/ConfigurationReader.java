@@ -83,7 +83,9 @@ public final class ConfigurationReader {
                                 key),
                         key.isPresent()),
                 PlanSettings.readMaxLifetime(root.get("plans")),
-                Limits.read(root.get("limits")));
+                Limits.read(root.get("limits")),
+                List.copyOf(root.get("agents").entries().keySet()),
+                List.copyOf(root.get("servers").entries().keySet()));
     }
 
     /** A pasted key must not be taken for a path, which messages show. */

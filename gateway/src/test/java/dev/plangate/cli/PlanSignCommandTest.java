@@ -78,6 +78,14 @@ class PlanSignCommandTest {
     }
 
     @Test
+    void notesAServerThatTheConfigurationLacks() throws IOException {
+        assertThat(sign("servers: {file: {}}", EXAMPLE).succeeded().err())
+                .contains("no server \"files\"; did you mean \"file\"?")
+                .hasLineCount(1);
+        assertThat(sign("servers: {files: {}}", EXAMPLE).succeeded().err()).isEmpty();
+    }
+
+    @Test
     void saysWhenATokenCannotTravelInAHeader() throws IOException {
         assertThat(sign("limits: {header_bytes: 100}", EXAMPLE).succeeded().err())
                 .contains("params._meta");

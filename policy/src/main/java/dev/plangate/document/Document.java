@@ -43,10 +43,14 @@ public final class Document {
     }
 
     private static Located parseEither(Path file, String text) {
+        String start = text.stripLeading();
+        if (start.startsWith("```")) {
+            int line = TextFile.lineAt(text, text.length() - start.length());
+            throw new BadInputException(file, line, "remove the Markdown fence (```) around the text");
+        }
         if (file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
             return JsonText.parse(file, text);
         }
-        String start = text.stripLeading();
         if (!start.startsWith("{")) {
             return YamlText.parse(file, text);
         }

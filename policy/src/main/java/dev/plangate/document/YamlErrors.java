@@ -43,6 +43,10 @@ final class YamlErrors {
                 || description.contains("stream end");
         List<String> lines = text.lines().toList();
         int line = Math.min(leftOpen ? opened : found, lines.size());
+        // After "key:" and a no-break space there is no key yet, so the line below takes the blame.
+        if (line > 1 && lines.get(line - 2).contains(":\u00A0")) {
+            line--;
+        }
         String source = lines.get(line - 1);
         String cause = cause(description, source);
         if (description.contains("flow ") && opened < line) {

@@ -139,6 +139,8 @@ class DocumentTest {
                 Arguments.of("a.yaml", "a: &a [*a]", 1, "no finished anchor"),
                 Arguments.of("a.yaml", "a:\n  <<: SECRET", 2, "merges a mapping"),
                 Arguments.of("a.yaml", "a: {{SECRET: 1}: 2}", 1, "a key must be text"),
+                Arguments.of("a.yaml", "a:\u00a0SECRET\nb: 1", 1, "no-break space"),
+                Arguments.of("a.json", "\n```json\n{}\n```", 2, "Markdown fence"),
                 Arguments.of("a.json", " ", 1, "empty"),
                 Arguments.of("a.json", "{\n\"a\": SECRET}", 2, "expected a value"),
                 Arguments.of("a.json", "{\n\"a\": 1,\n\"a\": \"SECRET\"}", 3, "duplicate key"),
