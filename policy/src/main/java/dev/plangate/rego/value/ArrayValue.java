@@ -72,7 +72,11 @@ public final class ArrayValue extends CollectionValue {
 
     @Nullable
     Value itemAt(Value key) {
-        return key instanceof NumberValue index && index.isLong() && index.longValue() >= 0 && index.longValue() < size
+        return key instanceof NumberValue index
+                        && index.isLong()
+                        && index.isSpelledAsInteger()
+                        && index.longValue() >= 0
+                        && index.longValue() < size
                 ? items[(int) index.longValue()]
                 : null;
     }

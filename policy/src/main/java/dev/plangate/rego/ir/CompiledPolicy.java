@@ -1,0 +1,117 @@
+package dev.plangate.rego.ir;
+
+import dev.plangate.document.SafeText;
+import dev.plangate.rego.value.ArrayValue;
+import dev.plangate.rego.value.ErrorCode;
+import dev.plangate.rego.value.Fault;
+import dev.plangate.rego.value.StringValue;
+import dev.plangate.rego.value.Value;
+import java.time.Clock;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A Rego policy, compiled from the {@code plan.json} of {@code opa build -t plan}. Threads may share it. */
+public final class CompiledPolicy {
+    private static final StringValue RESULT = StringValue.of("result");
+
+    private final Routines routines;
+    private final int routineCount;
+    private final Map<String, Integer> entrypoints;
+    private final Map<Value, Integer> rulesByPath;
+    private final List<Program.Site> sites;
+    private final Options options;
+
+    /**
+     * How a policy is evaluated.
+     *
+     * @param clock what {@code time.now_ns} reads, once in an evaluation
+     * @param maxSteps the budget of one evaluation, which builtins draw on too
+     */
+    public record Options(Clock clock, long maxSteps) {
+        public static final Options DEFAULT = new Options(Clock.systemUTC(), 20_000_000);
+
+        public Options withClock(Clock other) {
+            return new Options(other, maxSteps);
+        }
+
+        public Options withMaxSteps(long other) {
+            return new Options(clock, other);
+        }
+    }
+
+    private CompiledPolicy(Program program, Options options, Outliner outliner) {
+        this.routines = ClassEmitter.compile(program, outliner);
+        this.routineCount = program.routines().size();
+        this.entrypoints = Collections.unmodifiableMap(program.entrypoints());
+        this.rulesByPath = program.rulesByPath();
+        this.sites = program.sites();
+        this.options = options;
+    }
+
+    /** Throws {@link InvalidPolicyException} when the plan is malformed or needs a builtin that is not here. */
+    public static CompiledPolicy load(JsonNode planIr) {
+        return load(planIr, Options.DEFAULT);
+    }
+
+    public static CompiledPolicy load(JsonNode planIr, Options options) {
+        return load(planIr, options, new Outliner(Outliner.METHOD_SIZE));
+    }
+
+    static CompiledPolicy load(JsonNode planIr, Options options, Outliner outliner) {
+        try {
+            return new CompiledPolicy(ProgramReader.read(planIr), options, outliner);
+        } catch (Fault fault) {
+            throw new InvalidPolicyException("a literal in the policy is too large: " + fault.detail());
+        }
+    }
+
+    /** As they were given to {@code opa build -e}, such as {@code authz/allow}. */
+    public Set<String> entrypoints() {
+        return entrypoints.keySet();
+    }
+
+    /**
+     * The entrypoint's value, or nothing when it is undefined.
+     *
+     * @throws EvaluationException on a builtin's error, a conflict or a spent budget
+     * @throws IllegalArgumentException when the plan has no such entrypoint
+     */
+    public Optional<Value> evaluate(String entrypoint, Value input, Value data) {
+        ArrayValue results = resultSet(entrypoint, input, data, true);
+        if (results.isEmpty()) {
+            return Optional.empty();
+        }
+        Value result = results.size() == 1 ? results.valueAt(0).get(RESULT) : null;
+        if (result == null) {
+            throw new EvaluationException(ErrorCode.INTERNAL, entrypoint, "the plan does not give one result");
+        }
+        return Optional.of(result);
+    }
+
+    /** Every solution's bindings. When not strict, a builtin's error is undefined, as it is in OPA by default. */
+    ArrayValue resultSet(String entrypoint, @Nullable Value input, Value data, boolean strict) {
+        Integer routine = entrypoints.get(entrypoint);
+        if (routine == null) {
+            throw new IllegalArgumentException("the policy has no entrypoint " + SafeText.quote(entrypoint) + ", only "
+                    + SafeText.excerpt(String.join(", ", entrypoints())));
+        }
+        Evaluation evaluation = new Evaluation(routines, routineCount, rulesByPath, options, strict, input, data);
+        try {
+            return evaluation.run(routine);
+        } catch (Fault fault) {
+            throw failure(evaluation, fault.code(), fault.detail());
+        } catch (StackOverflowError e) {
+            // Each kind of depth has its bound, but a thread's stack may be too small for all of them at once.
+            throw failure(evaluation, ErrorCode.LIMIT, "the evaluation needs a deeper stack than the thread has");
+        }
+    }
+
+    private EvaluationException failure(Evaluation evaluation, ErrorCode code, String detail) {
+        return new EvaluationException(code, sites.get(evaluation.site).toString(), detail);
+    }
+}
