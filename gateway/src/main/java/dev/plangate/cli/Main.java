@@ -24,6 +24,7 @@ import picocli.CommandLine.ParameterException;
             CheckCommand.class,
             KeysCommand.class,
             PlanCommand.class,
+            AuditCommand.class,
             PolicyCommand.class,
         })
 public final class Main {

@@ -1,0 +1,69 @@
+package dev.plangate.audit;
+
+import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** A record as one readable line. Whatever the record holds, the line is safe for a terminal. */
+public final class RecordSummary {
+    private RecordSummary() {}
+
+    public static String of(byte[] line) {
+        JsonNode json;
+        try {
+            json = Json.parse(line);
+        } catch (JacksonException | NumberFormatException e) {
+            return "unreadable record: " + SafeText.excerpt(new String(line, StandardCharsets.UTF_8));
+        }
+        String type = text(json, "type");
+        String tool = text(json, "server") + "/" + text(json, "tool");
+        String detail = switch (type) {
+            case "decision" -> decision(json, json.hasNonNull("tool") ? tool : text(json, "method"));
+            case "outcome" ->
+                String.format(
+                        Locale.ROOT,
+                        "%s in %.1f ms, %s bytes  [%s]",
+                        text(json, "status"),
+                        json.path("duration_us").asLong(0) / 1000.0,
+                        text(json, "result_bytes"),
+                        text(json, "decision_id"));
+            case "approval" ->
+                text(json, "answer") + optional(json, " by ", "person") + " for " + text(json, "agent") + " " + tool
+                        + optional(json, ": ", "note");
+            case "tool" -> tool + " " + text(json, "event") + optional(json, " by ", "person");
+            case "revocation" ->
+                "plan " + text(json, "plan") + " of " + text(json, "issuer") + " by " + text(json, "person");
+            case "login" ->
+                (json.path("succeeded").asBoolean(false) ? text(json, "person") : "refused") + " from "
+                        + text(json, "address");
+            case SigningNotary.START -> "chain " + text(json, "chain");
+            case SigningNotary.CHECKPOINT ->
+                "signed up to seq " + text(json, "seq") + (json.path("closing").asBoolean(false) ? ", closing" : "");
+            default -> text(json, "id");
+        };
+        return String.format(Locale.ROOT, "%s  %-10s  %s", text(json, "time"), type, detail);
+    }
+
+    private static String decision(JsonNode json, String target) {
+        StringBuilder out = new StringBuilder(text(json, "decision") + " " + text(json, "agent") + " " + target)
+                .append(optional(json, ", plan ", "plan"))
+                .append(optional(json, ", step ", "step"))
+                .append(optional(json, ", approver ", "approver"))
+                .append(json.path("enforced").asBoolean(true) ? "" : ", not enforced");
+        for (JsonNode reason : json.path("reasons")) {
+            out.append("; ").append(text(reason, "code")).append(": ").append(text(reason, "message"));
+        }
+        return out + "  [" + text(json, "id") + "]";
+    }
+
+    private static String optional(JsonNode json, String prefix, String name) {
+        return json.hasNonNull(name) ? prefix + text(json, name) : "";
+    }
+
+    private static String text(JsonNode json, String name) {
+        return json.hasNonNull(name) ? SafeText.excerpt(json.get(name).asString("?")) : "-";
+    }
+}

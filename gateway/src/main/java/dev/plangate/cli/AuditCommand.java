@@ -1,0 +1,111 @@
+package dev.plangate.cli;
+
+import dev.plangate.audit.RecordSummary;
+import dev.plangate.config.OfflineSettings;
+import dev.plangate.document.BadInputException;
+import dev.plangate.document.SafeText;
+import dev.plangate.store.AuditReader;
+import dev.plangate.store.StoreException;
+import dev.plangate.store.sqlite.SqliteAuditReader;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** These commands only read, and work whether or not a gateway runs. */
+@Command(
+        name = "audit",
+        description = "Read and verify the audit log.",
+        subcommands = {AuditCommand.Export.class, AuditCommand.Tail.class, AuditVerifyCommand.class})
+final class AuditCommand {
+    /** A store that is missing or unreadable is bad input. */
+    static <T> T withLog(OfflineSettings settings, Function<AuditReader, T> use) {
+        try {
+            return use.apply(new SqliteAuditReader(settings.store().dir()));
+        } catch (StoreException e) {
+            throw new BadInputException(e.getMessage());
+        }
+    }
+
+    @Command(name = "export", description = "Print every record, as JSON Lines.")
+    static final class Export implements Callable<Integer> {
+        private final Invocation invocation;
+
+        Export(Invocation invocation) {
+            this.invocation = invocation;
+        }
+
+        @Override
+        public Integer call() {
+            PrintWriter out = invocation.out();
+            withLog(
+                    invocation.offlineSettings(),
+                    log -> log.forEachAfter(
+                            0,
+                            line -> out.append(new String(line, StandardCharsets.UTF_8))
+                                    .append('\n')));
+            // A cut export would still verify, so it must not pass for a whole one.
+            if (out.checkError()) {
+                invocation
+                        .err()
+                        .println("plangate: the export is incomplete, because its output could not be written.");
+                return ExitCode.REFUSED;
+            }
+            return ExitCode.FINE;
+        }
+    }
+
+    @Command(name = "tail", description = "Print the last records, one readable line each.")
+    static final class Tail implements Callable<Integer> {
+        private static final long POLL_MILLIS = 200;
+
+        private final Invocation invocation;
+
+        @Option(
+                names = {"-n", "--lines"},
+                paramLabel = "N",
+                description = "How many records (default: 20).")
+        private long count = 20;
+
+        @Option(
+                names = {"-f", "--follow"},
+                description = "Go on printing records as they are written.")
+        private boolean follow;
+
+        Tail(Invocation invocation) {
+            this.invocation = invocation;
+        }
+
+        @Override
+        public Integer call() {
+            if (count < 0) {
+                throw new BadInputException("--lines must be 0 or more, not " + count);
+            }
+            return withLog(invocation.offlineSettings(), this::print);
+        }
+
+        private int print(AuditReader log) {
+            long position = log.forEachAfter(log.positionBeforeLast(count), this::print);
+            try {
+                while (follow && !invocation.out().checkError()) {
+                    Thread.sleep(POLL_MILLIS);
+                    position = log.forEachAfter(position, this::print);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            return ExitCode.FINE;
+        }
+
+        private void print(byte[] line) {
+            invocation
+                    .out()
+                    .println(
+                            invocation.wantsJson()
+                                    ? SafeText.visible(new String(line, StandardCharsets.UTF_8))
+                                    : RecordSummary.of(line));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.plangate.store.sqlite;
+
+import dev.plangate.store.StoreException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Whether the store can write. Only changes are logged, so that an outage costs two lines and not one a call. */
+final class Health {
+    private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
+
+    private final AtomicReference<@Nullable String> fault = new AtomicReference<>();
+
+    Optional<String> fault() {
+        return Optional.ofNullable(fault.get());
+    }
+
+    void failed(StoreException failure) {
+        if (fault.getAndSet(failure.getMessage()) == null) {
+            LOG.error("The store cannot write, so calls are refused: {}", failure.getMessage());
+        }
+    }
+
+    void recovered() {
+        if (fault.getAndSet(null) != null) {
+            LOG.info("The store writes again.");
+        }
+    }
+}

@@ -1,0 +1,244 @@
+package dev.plangate.store.sqlite;
+
+import dev.plangate.decision.Reason;
+import dev.plangate.document.Json;
+import dev.plangate.document.WireNames;
+import dev.plangate.store.Answer;
+import dev.plangate.store.ApprovalStore;
+import dev.plangate.store.AuditEntry;
+import dev.plangate.store.CallKey;
+import dev.plangate.store.SessionGrant;
+import dev.plangate.store.StoredApproval;
+import dev.plangate.store.StoredApproval.Reply;
+import dev.plangate.store.StoredApproval.State;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Approvals, their held arguments, and session grants. Each change of state is one conditional UPDATE. */
+final class SqliteApprovals implements ApprovalStore {
+    private static final int ENDED_REMEMBERED = 10_000;
+
+    private final Writer writer;
+    private final Reader reader;
+    private final Chain chain;
+    private final Clock clock;
+
+    SqliteApprovals(Writer writer, Reader reader, Chain chain, Clock clock) {
+        this.writer = writer;
+        this.reader = reader;
+        this.chain = chain;
+        this.clock = clock;
+    }
+
+    /** Part of a call's admission. */
+    boolean spend(Sql sql, String id) throws SQLException {
+        return sql.update(
+                        "UPDATE approvals SET state = 'ended' WHERE id = ? AND state = 'kept' AND answer = 'once' AND expires_at > ?",
+                        id,
+                        clock.instant())
+                == 1;
+    }
+
+    @Override
+    public CompletableFuture<Optional<StoredApproval>> openOrJoin(
+            StoredApproval candidate, byte[] sealedArguments, int agentLimit) {
+        Sql.Work<Optional<StoredApproval>> open = sql -> {
+            Instant now = clock.instant();
+            Optional<String> live = sql.first(
+                    "SELECT id FROM approvals WHERE call_key = ? AND state != 'ended' AND expires_at > ?",
+                    row -> row.getString(1),
+                    candidate.call().digest(),
+                    now);
+            if (live.isPresent()) {
+                sql.update(
+                        "UPDATE approvals SET session = ? WHERE id = ? AND state = 'waiting'",
+                        candidate.session(),
+                        live.get());
+                return find(sql, live.get());
+            }
+            if (sql.number(
+                            "SELECT count(*) FROM approvals WHERE agent = ? AND state = 'waiting' AND expires_at > ?",
+                            candidate.agent(),
+                            now)
+                    >= agentLimit) {
+                return Optional.empty();
+            }
+            insert(sql, candidate, sealedArguments);
+            return find(sql, candidate.id());
+        };
+        return writer.submit(false, sealedArguments.length, open, opened -> {});
+    }
+
+    @Override
+    public CompletableFuture<Optional<StoredApproval>> find(String id) {
+        return reader.read(sql -> find(sql, id));
+    }
+
+    @Override
+    public CompletableFuture<Optional<byte[]>> sealedArguments(String id) {
+        return reader.read(
+                sql -> sql.first("SELECT sealed FROM held_arguments WHERE approval = ?", row -> row.getBytes(1), id));
+    }
+
+    @Override
+    public CompletableFuture<List<StoredApproval>> waiting(int limit) {
+        return reader.read(sql -> sql.list(
+                "SELECT * FROM approvals WHERE position IN"
+                        + " (SELECT position FROM approvals WHERE state = 'waiting' AND expires_at > ?) ORDER BY position LIMIT ?",
+                SqliteApprovals::approval,
+                clock.instant(),
+                limit));
+    }
+
+    @Override
+    public CompletableFuture<List<StoredApproval>> overdue(int limit) {
+        return reader.read(sql -> sql.list(
+                "SELECT * FROM approvals WHERE state != 'ended' AND expires_at <= ? LIMIT ?",
+                SqliteApprovals::approval,
+                clock.instant(),
+                limit));
+    }
+
+    @Override
+    public CompletableFuture<Optional<StoredApproval>> answer(
+            String id, Reply reply, @Nullable SessionGrant grant, AuditEntry entry) {
+        State next = reply.answer() == Answer.SESSION ? State.ENDED : State.KEPT;
+        return writer.submit(entry, sql -> {
+            int changed = sql.update(
+                    "UPDATE approvals SET state = ?, answer = ?, person = ?, note = ?, session = coalesce(?, session)"
+                            + " WHERE id = ? AND state = 'waiting' AND expires_at > ?",
+                    WireNames.of(next),
+                    WireNames.of(reply.answer()),
+                    reply.person(),
+                    reply.note(),
+                    grant == null ? null : grant.session(),
+                    id,
+                    clock.instant());
+            if (changed == 0) {
+                return Optional.empty();
+            }
+            if (grant != null) {
+                insert(sql, grant);
+            }
+            eraseArguments(sql, id);
+            chain.append(sql, entry);
+            return find(sql, id);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Boolean> expire(String id, AuditEntry entry) {
+        return writer.submit(entry, sql -> {
+            if (sql.update("UPDATE approvals SET state = 'ended' WHERE id = ? AND state = 'waiting'", id) == 0) {
+                return false;
+            }
+            eraseArguments(sql, id);
+            chain.append(sql, entry);
+            return true;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> useUp(String id) {
+        return change("UPDATE approvals SET state = 'ended' WHERE id = ? AND state = 'kept'", id);
+    }
+
+    @Override
+    public CompletableFuture<List<SessionGrant>> grants() {
+        return reader.read(sql -> sql.list(
+                "SELECT * FROM session_grants WHERE expires_at > ? ORDER BY rowid",
+                SqliteApprovals::grant,
+                clock.instant()));
+    }
+
+    @Override
+    public CompletableFuture<Void> removeGrant(String approvalId) {
+        return change("DELETE FROM session_grants WHERE approval = ?", approvalId);
+    }
+
+    private CompletableFuture<Void> change(String statement, String id) {
+        return writer.execute(false, 0, sql -> sql.update(statement, id));
+    }
+
+    private void eraseArguments(Sql sql, String id) throws SQLException {
+        sql.update("DELETE FROM held_arguments WHERE approval = ?", id);
+        writer.erased();
+    }
+
+    private static void insert(Sql sql, StoredApproval approval, byte[] sealedArguments) throws SQLException {
+        sql.update(
+                "INSERT INTO approvals (id, call_key, agent, session, argument_bytes, created_at, expires_at, state, question)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, 'waiting', ?)",
+                approval.id(),
+                approval.call().digest(),
+                approval.agent(),
+                approval.session(),
+                approval.argumentBytes(),
+                approval.created(),
+                approval.expires(),
+                approval.question());
+        sql.update("INSERT INTO held_arguments VALUES (?, ?)", approval.id(), sealedArguments);
+        sql.update(
+                "DELETE FROM approvals WHERE state = 'ended' AND position <= (SELECT max(position) FROM approvals) - ?",
+                ENDED_REMEMBERED);
+    }
+
+    private void insert(Sql sql, SessionGrant grant) throws SQLException {
+        sql.update("DELETE FROM session_grants WHERE expires_at <= ?", clock.instant());
+        sql.update(
+                "INSERT INTO session_grants VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                grant.approvalId(),
+                grant.agent(),
+                grant.session(),
+                grant.server(),
+                grant.toolDigest(),
+                grant.approver(),
+                grant.expires(),
+                Json.text(Reason.toJson(grant.reasons())));
+    }
+
+    private static Optional<StoredApproval> find(Sql sql, String id) throws SQLException {
+        return sql.first("SELECT * FROM approvals WHERE id = ?", SqliteApprovals::approval, id);
+    }
+
+    private static StoredApproval approval(ResultSet row) throws SQLException {
+        String answer = row.getString("answer");
+        return new StoredApproval(
+                row.getString("id"),
+                new CallKey(row.getString("call_key")),
+                row.getString("agent"),
+                row.getString("session"),
+                row.getString("question"),
+                row.getInt("argument_bytes"),
+                Instant.ofEpochMilli(row.getLong("created_at")),
+                Instant.ofEpochMilli(row.getLong("expires_at")),
+                WireNames.parse(State.class, row.getString("state")).orElseThrow(),
+                answer == null
+                        ? null
+                        : new Reply(
+                                WireNames.parse(Answer.class, answer).orElseThrow(),
+                                row.getString("person"),
+                                row.getString("note")));
+    }
+
+    private static SessionGrant grant(ResultSet row) throws SQLException {
+        return new SessionGrant(
+                row.getString("approval"),
+                row.getString("agent"),
+                row.getString("session"),
+                row.getString("server"),
+                row.getString("tool_digest"),
+                Json.parse(row.getString("reasons"))
+                        .valueStream()
+                        .map(Reason::fromJson)
+                        .toList(),
+                row.getString("approver"),
+                Instant.ofEpochMilli(row.getLong("expires_at")));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.plangate.store.sqlite;
+
+import dev.plangate.store.StoreException;
+import dev.plangate.store.StoreOverloadedException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Writes in arrival order, bounded in number and in bytes. Whoever takes a write from here owns its future. */
+final class WriteQueue {
+    private static final int BATCH_WRITES = 512;
+    private static final long BATCH_BYTES = 4 << 20;
+
+    private final Tuning tuning;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition arrived = lock.newCondition();
+    private final Deque<Write<?>> writes = new ArrayDeque<>();
+    private long bytes;
+    private volatile boolean closed;
+
+    WriteQueue(Tuning tuning) {
+        this.tuning = tuning;
+    }
+
+    /** Fails the write when there is no room. An empty queue has room for a write of any size. */
+    void offer(Write<?> write) {
+        StoreException refusal = null;
+        lock.lock();
+        try {
+            if (closed) {
+                refusal = new StoreException("the store is closed");
+            } else if (writes.size() >= tuning.queuedWrites()
+                    || (!writes.isEmpty() && bytes + write.bytes() > tuning.queuedBytes())) {
+                refusal = new StoreOverloadedException("the store's queue is at its limit of " + tuning.queuedWrites()
+                        + " writes or " + tuning.queuedBytes() + " bytes");
+            } else {
+                writes.add(write);
+                bytes += write.bytes();
+                arrived.signal();
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (refusal != null) {
+            write.fail(refusal);
+        }
+    }
+
+    /** Whatever has gathered, or nothing if none came in time. */
+    List<Write<?>> takeBatch(long waitNanos) throws InterruptedException {
+        lock.lock();
+        try {
+            long left = waitNanos;
+            while (writes.isEmpty() && !closed && left > 0) {
+                left = arrived.awaitNanos(left);
+            }
+            List<Write<?>> batch = new ArrayList<>(Math.min(writes.size(), BATCH_WRITES));
+            long before = bytes;
+            while (!writes.isEmpty() && batch.size() < BATCH_WRITES && before - bytes < BATCH_BYTES) {
+                batch.add(takeFirst());
+            }
+            return batch;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    List<Write<?>> takeOlderThan(Duration age) {
+        lock.lock();
+        try {
+            List<Write<?>> old = new ArrayList<>();
+            while (!writes.isEmpty() && writes.getFirst().hasWaited(age)) {
+                old.add(takeFirst());
+            }
+            return old;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void close() {
+        lock.lock();
+        try {
+            closed = true;
+            arrived.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    private Write<?> takeFirst() {
+        Write<?> write = writes.removeFirst();
+        bytes -= write.bytes();
+        return write;
+    }
+}
