@@ -1,5 +1,6 @@
 package dev.plangate.contract;
 
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -13,5 +14,16 @@ public record Argument(String name, JsonNode value) {
     public static String nameOf(String parent, String key) {
         String escaped = key.replace("~", "~0").replace("/", "~1");
         return parent.isEmpty() ? escaped : parent + "/" + escaped;
+    }
+
+    /** Adds this value, or the items of this list at any depth; nulls are left out. */
+    void addItemsTo(List<Argument> items) {
+        if (value.isArray()) {
+            for (int i = 0; i < value.size(); i++) {
+                new Argument(name + "/" + i, value.get(i)).addItemsTo(items);
+            }
+        } else if (!value.isNull()) {
+            items.add(this);
+        }
     }
 }

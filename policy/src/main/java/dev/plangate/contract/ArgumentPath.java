@@ -52,8 +52,13 @@ public final class ArgumentPath {
 
     /** The values at this name, nulls too. A list at the end stays whole; a list on the way is looked through. */
     public List<Argument> select(JsonNode arguments) {
+        return select(arguments, blocked -> {});
+    }
+
+    /** Also tells {@code blocked} of each text that stands where this name expects a list or an object. */
+    public List<Argument> select(JsonNode arguments, Consumer<Argument> blocked) {
         List<Argument> found = new ArrayList<>(2);
-        walk(arguments, "", 0, found::add, blocked -> {});
+        walk(arguments, "", 0, found::add, blocked);
         return found;
     }
 
@@ -62,10 +67,10 @@ public final class ArgumentPath {
         return selectItems(arguments, blocked -> {});
     }
 
-    /** Also tells {@code blocked} of each text that stands where this name expects a list or an object */
+    /** Also tells {@code blocked} of each text that stands where this name expects a list or an object. */
     public List<Argument> selectItems(JsonNode arguments, Consumer<Argument> blocked) {
         List<Argument> items = new ArrayList<>(2);
-        walk(arguments, "", 0, argument -> addItems(argument, items), blocked);
+        walk(arguments, "", 0, argument -> argument.addItemsTo(items), blocked);
         return items;
     }
 
@@ -111,7 +116,9 @@ public final class ArgumentPath {
         if (node.isObject()) {
             for (Map.Entry<String, JsonNode> member : node.properties()) {
                 String key = member.getKey();
-                if (every || key.equals(segment) || CaseFold.of(key).equals(folded.get(depth))) {
+                if (every && isLoneItem(key, member.getValue(), depth + 1)) {
+                    walk(member.getValue(), Argument.nameOf(name, key), depth + 2, found, blocked);
+                } else if (every || key.equals(segment) || CaseFold.of(key).equals(folded.get(depth))) {
                     walk(member.getValue(), Argument.nameOf(name, key), depth + 1, found, blocked);
                 }
             }
@@ -128,15 +135,11 @@ public final class ArgumentPath {
         }
     }
 
-    private static void addItems(Argument argument, List<Argument> items) {
-        JsonNode value = argument.value();
-        if (value.isArray()) {
-            for (int i = 0; i < value.size(); i++) {
-                addItems(new Argument(argument.name() + "/" + i, value.get(i)), items);
-            }
-        } else if (!value.isNull()) {
-            items.add(argument);
-        }
+    /** Lenient servers take one object for a list of one, so its member may already be the next segment. */
+    private boolean isLoneItem(String key, JsonNode value, int next) {
+        return next == segments.size() - 1
+                && !value.isObject()
+                && CaseFold.of(key).equals(folded.get(next));
     }
 
     private static List<String> split(String name) {

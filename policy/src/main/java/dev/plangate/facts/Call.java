@@ -17,7 +17,7 @@ public record Call(Tool tool, JsonNode arguments, Facts facts, PathContext paths
     public static Call of(Tool tool, JsonNode arguments, PathContext paths) {
         JsonNode sent = arguments.isMissingNode() || arguments.isNull() ? Json.object() : arguments;
         JsonNode judged = tool.schema().withDefaults(sent);
-        return new Call(tool, judged, FactExtractor.extract(tool, judged, paths), paths, sent);
+        return new Call(tool, judged, FactExtractor.extract(tool, judged, sent, paths), paths, sent);
     }
 
     /** False for a value that only the schema's default supplies. */

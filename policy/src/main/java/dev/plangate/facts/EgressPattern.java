@@ -1,7 +1,7 @@
 package dev.plangate.facts;
 
 import dev.plangate.document.Field;
-import inet.ipaddr.IPAddressString;
+import inet.ipaddr.IPAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record EgressPattern(
         String text, Kind kind, String host, @Nullable Integer port) {
     private static final List<Integer> WEB_PORTS = List.of(80, 443);
+    private static final int MAPPED_PREFIX_LENGTH = 96;
 
     /** What {@link EgressPattern#host()} holds. */
     public enum Kind {
@@ -30,18 +31,31 @@ public record EgressPattern(
 
     /** Throws {@link UnreadableException}, an {@link IllegalArgumentException}, with the cause. */
     public static EgressPattern parse(String text) {
+        if (text.contains("://")) {
+            throw new UnreadableException("expected a host with no scheme or path, such as docs.example.org:8443");
+        }
+        // A bare IPv6 address has no port; one follows a bracket or a prefix length.
         int colon = text.lastIndexOf(':');
-        boolean hasPort = colon > 0 && (text.indexOf(':') == colon || text.charAt(colon - 1) == ']');
-        Integer port = hasPort ? Integer.valueOf(text.substring(colon + 1)) : null;
-        String host =
-                (hasPort ? text.substring(0, colon) : text).replace("[", "").replace("]", "");
+        int closed = Math.max(text.lastIndexOf(']'), text.lastIndexOf('/'));
+        boolean hasPort = colon > closed && (closed >= 0 || text.indexOf(':') == colon);
+        Integer port = hasPort ? UrlReader.port(text.substring(colon + 1)) : null;
+        String host = hasPort ? text.substring(0, colon) : text;
         if (host.equals("*")) {
             return new EgressPattern(text, Kind.ANY_PUBLIC, "", port);
         }
-        if (host.startsWith("*.")) {
-            return new EgressPattern(text, Kind.SUBDOMAINS, host.substring(2), port);
+        boolean subdomains = host.startsWith("*.");
+        if (host.indexOf('*', subdomains ? 1 : 0) >= 0) {
+            throw new UnreadableException("a star stands alone or as the first label, as in *.example.org");
         }
-        return new EgressPattern(text, host.contains("/") ? Kind.NETWORK : Kind.HOST, host, port);
+        if (host.contains("/")) {
+            return new EgressPattern(
+                    text, Kind.NETWORK, network(host.replace("[", "").replace("]", "")), port);
+        }
+        Host one = hostOf(subdomains ? host.substring(2) : host);
+        if (subdomains && one.isAddress()) {
+            throw new UnreadableException("an address has no subdomains; write a block such as 10.1.0.0/16");
+        }
+        return new EgressPattern(text, subdomains ? Kind.SUBDOMAINS : Kind.HOST, one.text(), port);
     }
 
     public static EgressPattern read(Field field) {
@@ -67,8 +81,33 @@ public record EgressPattern(
             case ANY_PUBLIC -> reading.isPublic();
             case SUBDOMAINS -> !reading.isAddress() && reading.host().endsWith("." + host);
             case HOST -> reading.host().equals(host);
-            case NETWORK ->
-                reading.isAddress() && new IPAddressString(host).contains(new IPAddressString(reading.host()));
+            case NETWORK -> reading.isAddress() && Addresses.parse(host).contains(Addresses.parse(reading.host()));
         };
+    }
+
+    /** An address must be written in full, since few people mean 10.0.0.1 by {@code 10.1}. */
+    private static Host hostOf(String written) {
+        boolean ipv6 = written.contains(":");
+        Host host = Host.readOne(ipv6 && !written.startsWith("[") ? "[" + written + "]" : written);
+        if (host.isAddress() && !ipv6 && !host.text().equals(written)) {
+            throw new UnreadableException("expected an IPv4 address as four decimal numbers, such as 10.1.0.0");
+        }
+        return host;
+    }
+
+    private static String network(String written) {
+        int slash = written.indexOf('/');
+        Host base = hostOf(written.substring(0, slash));
+        String digits = written.substring(slash + 1);
+        if (!base.isAddress() || !Texts.isDigits(digits) || digits.length() > 3) {
+            throw new UnreadableException("expected a host with no path, or a block such as 10.1.0.0/16");
+        }
+        IPAddress address = Addresses.parse(base.text());
+        boolean mapped = address.isIPv4() && written.contains(":");
+        int length = Integer.parseInt(digits) - (mapped ? MAPPED_PREFIX_LENGTH : 0);
+        if (length < 0 || length > address.getBitCount()) {
+            throw new UnreadableException("the prefix length does not fit the address");
+        }
+        return address.toPrefixBlock(length).getLower().withoutPrefixLength().toCanonicalString() + "/" + length;
     }
 }

@@ -1,8 +1,6 @@
 package dev.plangate.facts;
 
 import dev.plangate.decision.Reason;
-import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,8 +35,6 @@ public record Facts(
 
     /** Bounded in size, with secrets masked. */
     public ObjectNode toAuditJson() {
-        ObjectNode json = Json.object();
-        paths.stream().limit(20).forEach(path -> json.withArrayProperty("paths").add(SafeText.excerpt(path.path())));
-        return json;
+        return AuditedFacts.toJson(this);
     }
 }

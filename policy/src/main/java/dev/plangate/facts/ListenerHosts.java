@@ -1,0 +1,87 @@
+package dev.plangate.facts;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The hosts by which a listener can be reached, as far as that is known without DNS. */
+final class ListenerHosts {
+    private static final Path HOST_NAME = Path.of("/proc/sys/kernel/hostname");
+    private static final Set<String> THIS_MACHINE = Set.of(
+            "0.0.0.0",
+            "::",
+            "::1",
+            "localhost",
+            "localhost4",
+            "localhost6",
+            "localhost.localdomain",
+            "localhost4.localdomain4",
+            "localhost6.localdomain6",
+            "ip6-localhost",
+            "ip6-loopback",
+            "host.docker.internal",
+            "host.containers.internal");
+
+    private ListenerHosts() {}
+
+    static Predicate<UrlReading> of(InetSocketAddress listener) {
+        Host written = hostOf(listener.getHostString());
+        Host bound =
+                listener.isUnresolved() ? written : hostOf(listener.getAddress().getHostAddress());
+        Set<String> hosts = new HashSet<>(List.of(written.text(), bound.text()));
+        boolean wildcard = bound.text().equals("0.0.0.0") || bound.text().equals("::");
+        boolean loopback = isLoopback(bound.text(), bound.isAddress());
+        if (wildcard) {
+            hosts.addAll(interfaceAddresses());
+        }
+        if (loopback || !listener.isUnresolved()) {
+            hosts.addAll(machineNames());
+        }
+        return reading ->
+                hosts.contains(reading.host()) || (loopback && isLoopback(reading.host(), reading.isAddress()));
+    }
+
+    /** Connecting to a wildcard address reaches loopback too. */
+    private static boolean isLoopback(String host, boolean isAddress) {
+        return THIS_MACHINE.contains(host) || (isAddress ? host.startsWith("127.") : host.endsWith(".localhost"));
+    }
+
+    private static Host hostOf(String text) {
+        String unzoned =
+                text.substring(0, Texts.find(text, "%", 0)).replace("[", "").replace("]", "");
+        return Host.readOne(unzoned.contains(":") ? "[" + unzoned + "]" : unzoned);
+    }
+
+    private static List<String> interfaceAddresses() {
+        try {
+            return NetworkInterface.networkInterfaces()
+                    .flatMap(NetworkInterface::inetAddresses)
+                    .map(address -> hostOf(address.getHostAddress()).text())
+                    .toList();
+        } catch (SocketException e) {
+            throw new UncheckedIOException(
+                    "cannot list this machine's addresses; bind the listeners to one address", e);
+        }
+    }
+
+    private static List<String> machineNames() {
+        String name;
+        try {
+            name = Files.readString(HOST_NAME);
+        } catch (IOException e) {
+            name = System.getenv().getOrDefault("HOSTNAME", "localhost");
+        }
+        String full = name.strip().toLowerCase(Locale.ROOT);
+        String first = full.substring(0, Texts.find(full, ".", 0));
+        return List.of(full, first, first + ".local");
+    }
+}
