@@ -1,6 +1,6 @@
 package plangate
 
-faults[grant.index] contains {"kind": "path", "fact": path} if {
+faults[grant.index] contains {"kind": "path", "fact": place(path)} if {
 	some path in input.facts.paths
 	some grant in input.policy.grants
 	not path_granted(grant, path)
@@ -8,14 +8,14 @@ faults[grant.index] contains {"kind": "path", "fact": path} if {
 
 path_granted(grant, path) if matches(grant.paths[path.access], path.path)
 
-refusals contains {"kind": "denied_path", "fact": path, "entry": entry} if {
+refusals contains {"kind": "denied_path", "fact": place(path), "entry": entry} if {
 	some path in input.facts.paths
 	matches(input.deny.any_path, path.folded)
 	some entry in input.deny.paths
 	matches(entry.covers, path.folded)
 }
 
-refusals contains {"kind": "denied_content", "fact": path, "entry": entry} if {
+refusals contains {"kind": "denied_content", "fact": place(path), "entry": entry} if {
 	some path in input.facts.paths
 	matches(input.deny.any_folder, path.folded)
 
@@ -25,6 +25,9 @@ refusals contains {"kind": "denied_content", "fact": path, "entry": entry} if {
 	matches(entry.folders, path.folded)
 	not matches(entry.covers, path.folded)
 }
+
+# Readings that differ only in what the deny lists see are reported once.
+place(path) := object.remove(path, ["folded"])
 
 # Listing or creating a folder leaves what is in it alone. Deleting, moving and copying it do not.
 takes_whole_folders if input.tool.consequence == "delete"
@@ -56,7 +59,7 @@ reason(finding) := {
 	"argument": finding.fact.argument,
 	"rule": finding.entry.rule,
 	"message": sprintf(
-		`The denied pattern "%s" covers %s. No grant or approval lifts this; leave that path alone.`,
+		`The denied pattern "%s" is reached by %s. No grant or approval lifts this; leave that path alone.`,
 		[excerpt(finding.entry.written), path_evidence(finding.fact)],
 	),
 } if {
@@ -68,7 +71,7 @@ reason(finding) := {
 	"argument": finding.fact.argument,
 	"rule": finding.entry.rule,
 	"message": sprintf(
-		`The denied pattern "%s" lies inside %s, and this tool can take a whole folder. Name what is in it instead.`,
+		`The denied pattern "%s" lies inside %s. This tool can take a whole folder, so name what is in it instead.`,
 		[excerpt(finding.entry.written), path_evidence(finding.fact)],
 	),
 } if {

@@ -12,6 +12,7 @@ import dev.plangate.facts.PathFact;
 import dev.plangate.facts.PathReading;
 import dev.plangate.facts.RecipientFact;
 import dev.plangate.facts.ResourceFact;
+import dev.plangate.facts.Secrets;
 import dev.plangate.facts.UrlFact;
 import dev.plangate.facts.UrlReading;
 import dev.plangate.grant.Access.Violation;
@@ -107,13 +108,14 @@ final class FactValues {
         return COMMAND.with(
                 BooleanValue.of(fact.plain()),
                 ArrayValue.ofStrings(fact.words()),
-                StringValue.of(shown(fact.text())),
+                StringValue.of(shown(fact)),
                 StringValue.of(fact.argument()));
     }
 
     /** Safe to show, yet different for each command, because a session approval covers whatever has the same text. */
-    private static String shown(String command) {
-        String safe = SafeText.excerpt(command);
+    private static String shown(CommandFact fact) {
+        String command = fact.text();
+        String safe = SafeText.excerpt(Secrets.maskWords(fact.words()));
         return safe.equals(command) && !command.contains(DIGEST_MARK) ? safe : safe + DIGEST_MARK + Sha256.hex(command);
     }
 

@@ -36,7 +36,7 @@ final class RandomCases {
             "a@example.com|A@EXAMPLE.COM|Lead <lead@example.com>|a@other.test|a@example.com, b@other.test|#ops|@");
     private static final List<String> COMMANDS = split(
             "git status|git  'status'|git push|npm test|npm test a b|npm test; id|npm test $(id)|A=1 git status|cat a.md"
-                    + "|cat 'a\nb.md'|echo \"%d|" + "long ".repeat(60));
+                    + "|cat 'a\nb.md'|cat \ud83d\ude00.md|echo \"%d|" + "long ".repeat(60));
 
     private final Random random;
 

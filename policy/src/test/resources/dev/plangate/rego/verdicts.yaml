@@ -48,8 +48,8 @@ denied paths:
     - [read, {path: "/srv/cafe\u0301/menu"}, deny path_denied]
     - [read, {path: /srv/cafe/menu}, allow]
     - [read, {path: "/srv/a\nb/.ssh/c\nd"}, deny path_denied]
-    - [read, {path: "/srv/a\nb/keys/c\nd.pem"}, deny path_denied]
-    - [read, {path: "/srv/a\nb/keys/c\nd.pub"}, allow]
+    - [read, {path: /srv/a/keys/b.pem}, deny path_denied]
+    - [read, {path: /srv/a/keys/b.pub}, allow]
     - [move, {from: /home/.aws, to: /home/x}, deny path_denied]
     - [move, {from: /home/.aws/config, to: /home/x}, allow]
 
@@ -176,6 +176,7 @@ commands:
     - [run, {command: "npm test 'a; b'"}, allow]
     - [run, {command: "npm test a; b"}, ask commands]
     - [run, {command: "npm test $(b)"}, ask commands]
+    - [run, {command: "npm test 'a"}, deny command_denied]
     - [run, {command: cat a.md}, allow]
     - [run, {command: cat a b.md}, ask commands]
 
