@@ -17,9 +17,6 @@ import tools.jackson.databind.JsonNode;
  * thread at a time, and may be built more than once: a refused admission needs a second record.
  */
 public final class DecisionRecord {
-    /** Names come from the host, and an unknown tool's may be as long as a request. */
-    private static final int LONGEST_NAME = 512;
-
     private static final int MOST_REASONS = 100;
     private static final int MOST_BYTES = 256 * 1024;
 
@@ -125,29 +122,25 @@ public final class DecisionRecord {
         boolean irreversible = consequence != null && consequence.isIrreversible();
         RecordWriter out = new RecordWriter("decision", clock)
                 .text("agent", agent)
-                .text("run", bounded(run))
-                .text("session", bounded(session))
-                .textIfAny("method", bounded(method))
-                .text("server", bounded(server))
-                .text("tool", bounded(tool))
+                .text("run", run)
+                .text("session", session)
+                .textIfAny("method", method)
+                .text("server", server)
+                .text("tool", tool)
                 .textIfAny("tool_digest", toolDigest)
                 .text("consequence", consequence == null ? null : WireNames.of(consequence))
                 .text("decision", decision.wireName())
                 .treeIfAny("reasons", reasons)
                 .flag("enforced", enforced)
-                .text("plan", plan == null ? null : bounded(plan.id()))
-                .textIfAny("issuer", plan == null ? null : bounded(plan.issuer()))
-                .text("step", bounded(step))
-                .text("approver", bounded(approver))
+                .text("plan", plan == null ? null : plan.id())
+                .textIfAny("issuer", plan == null ? null : plan.issuer())
+                .text("step", step)
+                .text("approver", approver)
                 .textIfAny("approval", approval)
                 .text("policy", policy)
                 .treeIfAny("facts", judged == null ? Json.object() : judged)
                 .text("arguments_digest", argumentsDigest)
                 .treeIfAny("arguments", irreversible && arguments != null ? Redaction.redact(arguments) : null);
         return (shortened ? out.flag("shortened", true) : out).finish(irreversible);
-    }
-
-    private static @Nullable String bounded(@Nullable String name) {
-        return name == null ? null : Redaction.cut(name, LONGEST_NAME);
     }
 }

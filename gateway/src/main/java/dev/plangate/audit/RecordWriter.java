@@ -23,6 +23,9 @@ final class RecordWriter {
                     "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
 
+    /** Names come from hosts and servers, and an unknown tool's may be as long as a request. */
+    private static final int LONGEST_TEXT = 1024;
+
     private record Moment(long millis, String text) {}
 
     /** Under load many records share a millisecond, and formatting costs more than the rest of a small record. */
@@ -40,7 +43,7 @@ final class RecordWriter {
     }
 
     RecordWriter text(String name, @Nullable String value) {
-        out.writeStringProperty(name, value);
+        out.writeStringProperty(name, value == null ? null : Redaction.cut(value, LONGEST_TEXT));
         return this;
     }
 

@@ -22,7 +22,7 @@ public interface ApprovalStore {
     /** Empty once the approval has stopped waiting. */
     CompletableFuture<Optional<byte[]>> sealedArguments(String id);
 
-    /** The oldest unexpired approvals that wait. */
+    /** The oldest unexpired approvals that wait; fewer than {@code limit} if their questions are very long. */
     CompletableFuture<List<StoredApproval>> waiting(int limit);
 
     /** Approvals past their expiry that have not been ended. */

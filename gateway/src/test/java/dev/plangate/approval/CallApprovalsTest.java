@@ -350,6 +350,20 @@ class CallApprovalsTest {
     }
 
     @Test
+    void aListOfHugeReasonsIsCutUntilSomeAreAnswered() {
+        List<Reason> huge = List.of(host("x".repeat(5 << 20)));
+        List<String> ids = Stream.of("a", "b", "c")
+                .map(name -> pending(question(call -> {
+                    call.name = name;
+                    call.reasons = huge;
+                })))
+                .toList();
+        assertThat(waiting()).map(WaitingCall::id).isEqualTo(ids.subList(0, 2));
+        answer(ids.get(0), Answer.DENY);
+        assertThat(waiting()).map(WaitingCall::id).isEqualTo(ids.subList(1, 3));
+    }
+
+    @Test
     void closingHandsHeldCallsBackAndAFailedStoreFailsTheWait() {
         Wait wait = approvals.ask(question());
         String id = wait.approvalId().join();

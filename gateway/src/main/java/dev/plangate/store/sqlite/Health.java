@@ -1,6 +1,7 @@
 package dev.plangate.store.sqlite;
 
 import dev.plangate.store.StoreException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,16 @@ final class Health {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
 
     private final AtomicReference<@Nullable String> fault = new AtomicReference<>();
+    private final Duration patience;
+
+    Health(Duration patience) {
+        this.patience = patience;
+    }
+
+    /** How long a write may wait. Once the store is known to be failing, callers are spared most of that. */
+    Duration patience() {
+        return fault.get() == null ? patience : patience.dividedBy(6);
+    }
 
     Optional<String> fault() {
         return Optional.ofNullable(fault.get());

@@ -15,6 +15,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Approvals, their held arguments, and session grants. Each change of state is one conditional UPDATE. */
 final class SqliteApprovals implements ApprovalStore {
     private static final int ENDED_REMEMBERED = 10_000;
+    private static final int LISTED_CHARACTERS = 16 << 20;
 
     private final Writer writer;
     private final Reader reader;
@@ -72,7 +74,8 @@ final class SqliteApprovals implements ApprovalStore {
             insert(sql, candidate, sealedArguments);
             return find(sql, candidate.id());
         };
-        return writer.submit(false, sealedArguments.length, open, opened -> {});
+        return writer.submit(
+                false, (long) sealedArguments.length + candidate.question().length(), open, opened -> {});
     }
 
     @Override
@@ -88,21 +91,17 @@ final class SqliteApprovals implements ApprovalStore {
 
     @Override
     public CompletableFuture<List<StoredApproval>> waiting(int limit) {
-        return reader.read(sql -> sql.list(
+        return reader.read(sql -> listed(
+                sql,
                 "SELECT * FROM approvals WHERE position IN"
                         + " (SELECT position FROM approvals WHERE state = 'waiting' AND expires_at > ?) ORDER BY position LIMIT ?",
-                SqliteApprovals::approval,
-                clock.instant(),
                 limit));
     }
 
     @Override
     public CompletableFuture<List<StoredApproval>> overdue(int limit) {
-        return reader.read(sql -> sql.list(
-                "SELECT * FROM approvals WHERE state != 'ended' AND expires_at <= ? LIMIT ?",
-                SqliteApprovals::approval,
-                clock.instant(),
-                limit));
+        return reader.read(sql ->
+                listed(sql, "SELECT * FROM approvals WHERE state != 'ended' AND expires_at <= ? LIMIT ?", limit));
     }
 
     @Override
@@ -164,6 +163,19 @@ final class SqliteApprovals implements ApprovalStore {
 
     private CompletableFuture<Void> change(String statement, String id) {
         return writer.execute(false, 0, sql -> sql.update(statement, id));
+    }
+
+    private List<StoredApproval> listed(Sql sql, String query, int limit) throws SQLException {
+        List<StoredApproval> approvals = new ArrayList<>();
+        long characters = 0;
+        try (ResultSet rows = sql.query(query, clock.instant(), limit)) {
+            while (characters < LISTED_CHARACTERS && rows.next()) {
+                StoredApproval approval = approval(rows);
+                approvals.add(approval);
+                characters += approval.question().length();
+            }
+        }
+        return approvals;
     }
 
     private void eraseArguments(Sql sql, String id) throws SQLException {

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class SqliteStore implements Store {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
 
-    private final Health health = new Health();
+    private final Health health;
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Deque<AutoCloseable> newestFirst;
     private final Writer writer;
@@ -52,6 +52,7 @@ public final class SqliteStore implements Store {
         OpenCalls openCalls = new OpenCalls(clock, tuning.undeliveredCalls());
         Touches touches = new Touches(tuning.housekeeping());
         chain = new Chain(notary, tuning.checkpointAfter());
+        health = new Health(tuning.patience());
         writer = new Writer(tuning, syncAlways, health);
         reader = new Reader(reading, files.database(), tuning.patience());
         approvals = new SqliteApprovals(writer, reader, chain, clock);
@@ -67,7 +68,7 @@ public final class SqliteStore implements Store {
         chain.committed();
 
         List<Buffered> buffers = List.of(counters, openCalls, touches, chain);
-        writer.start(new Transactions(writing, files, health, tuning.patience(), buffers), sql -> {
+        writer.start(new Transactions(writing, files, health, buffers), sql -> {
             touches.writeNow(sql);
             return chain.close(sql);
         });

@@ -79,7 +79,12 @@ final class StoreFiles implements AutoCloseable {
             case SQLITE_NOTADB -> damaged(file, "it is not a database");
             case SQLITE_BUSY, SQLITE_LOCKED -> new StoreException(file + " is locked by another program", failure);
             case SQLITE_FULL -> new StoreException(file + " cannot grow: the disk is full", failure);
-            default -> new StoreException(file + " cannot be used: " + failure.getMessage(), failure);
+            default ->
+                new StoreException(
+                        file + " cannot be used: "
+                                + Objects.requireNonNullElse(failure.getCause(), failure)
+                                        .getMessage(),
+                        failure);
         };
     }
 

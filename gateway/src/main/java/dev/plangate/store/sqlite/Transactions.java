@@ -2,7 +2,6 @@ package dev.plangate.store.sqlite;
 
 import dev.plangate.store.StoreException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -23,17 +22,14 @@ final class Transactions {
     private final Sql sql;
     private final StoreFiles files;
     private final Health health;
-    private final Duration patience;
     private final List<Buffered> buffers;
     private boolean syncing;
     private boolean filesInPlace = true;
 
-    Transactions(Sql sql, StoreFiles files, Health health, Duration patience, List<Buffered> buffers)
-            throws SQLException {
+    Transactions(Sql sql, StoreFiles files, Health health, List<Buffered> buffers) throws SQLException {
         this.sql = sql;
         this.files = files;
         this.health = health;
-        this.patience = patience;
         this.buffers = buffers;
         // Waiting for a lock is done here, where each write's own deadline is known.
         sql.execute("PRAGMA busy_timeout = 0");
@@ -63,7 +59,7 @@ final class Transactions {
                 buffer.flush(sql);
             }
             sql.update("COMMIT");
-        } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+        } catch (SQLException | RuntimeException | Error e) {
             rollBack();
             retryAlone(live, e);
             return;
@@ -115,7 +111,8 @@ final class Transactions {
                     throw e;
                 }
                 sql.forgetStatements();
-                live = dropFailed(live, write -> write.hasWaited(patience), StoreFiles.explain(files.database(), e));
+                live = dropFailed(
+                        live, write -> write.hasWaited(health.patience()), StoreFiles.explain(files.database(), e));
                 LockSupport.parkNanos(LOCK_RETRY_NANOS);
             }
         }
@@ -152,7 +149,7 @@ final class Transactions {
             return;
         }
         for (Write<?> write : writes) {
-            if (write.hasWaited(patience)) {
+            if (write.hasWaited(health.patience())) {
                 write.fail(report(cause));
             } else {
                 commit(List.of(write));

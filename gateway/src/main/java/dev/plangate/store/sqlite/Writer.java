@@ -147,7 +147,7 @@ final class Writer {
 
     /** The writer cannot do this itself while the disk has it stuck. */
     private void failOverdue() {
-        for (Write<?> write : queue.takeOlderThan(tuning.patience())) {
+        for (Write<?> write : queue.takeOlderThan(health.patience())) {
             StoreException failure = new StoreException(health.fault()
                     .orElse("the store took no write for " + Durations.format(tuning.patience())
                             + "; it is locked or its disk is slow"));

@@ -30,6 +30,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
@@ -78,6 +79,10 @@ class SqliteFaultTest {
                     .hasMessageContaining("locked");
             assertThat(store.fault()).isPresent();
             assertThat(store.plans().state(USE.plan()).join().steps()).isEmpty();
+            assertThat(admit())
+                    .as("a known fault is answered sooner")
+                    .failsWithin(QUICK.patience().minusMillis(100))
+                    .withThrowableOfType(ExecutionException.class);
         }
         soon().until(() -> store.fault().isEmpty());
         assertThat(admit().join()).isInstanceOf(Admission.Admitted.class);

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What recording a mutating, planned call costs. It runs only when named; docs/audit.md has the command. */
+/** What recording a mutating, planned call costs. It runs only when named; docs/store.md has the command. */
 class StoreBenchmark {
     private static final PlanUse USE =
             new PlanUse(new PlanRef("board", "release"), "write", PlanUse.UNLIMITED, List.of());
