@@ -3,6 +3,7 @@ package dev.plangate.plan;
 import dev.plangate.contract.Argument;
 import dev.plangate.contract.ArgumentPath;
 import dev.plangate.contract.Role;
+import dev.plangate.decision.Reason;
 import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.Fact;
@@ -44,6 +45,12 @@ final class CallValues {
             }
         }
         return null;
+    }
+
+    /** Whether the value has a role but no fact, so that its text says nothing sure of where it leads. */
+    boolean isUnreadable(String name) {
+        List<Reason> refusals = call.facts().unreadable();
+        return !refusals.isEmpty() && refusals.stream().anyMatch(reason -> name.equals(reason.argument()));
     }
 
     /** The distinct places that a path may lead to, the plain one first. */

@@ -135,7 +135,7 @@ record Constraint(
 
     /** Whether values that pass are all that could: {@code equals} on each of many items leaves their number open. */
     boolean fixes(List<Argument> values) {
-        if (exactly == null || values.size() > 1) {
+        if (exactly == null || optional || values.size() > 1) {
             return false;
         }
         if (values.isEmpty() || exactly.isArray()) {

@@ -26,6 +26,9 @@ record Matches(Pattern pattern) implements Condition {
             return () -> "is " + Condition.kindOf(value) + " but " + demand(item, call);
         }
         List<Fact> facts = call.facts(item.name());
+        if (facts.isEmpty() && call.isUnreadable(item.name())) {
+            return () -> "cannot be read as its role, and " + demand(item, call);
+        }
         if (facts.isEmpty()) {
             return pattern.matches(value.asString()) ? null : () -> demand(item, call);
         }

@@ -25,23 +25,19 @@ public final class PlanMatcher {
         Tool tool = call.tool();
         CallValues values = new CallValues(call);
         List<Match.CoveringStep> covering = new ArrayList<>(1);
-        StepFit nearest = null;
+        List<StepFit> others = new ArrayList<>(0);
         for (Step step : plan.stepsFor(tool.server(), tool.name())) {
-            StepFit fit = StepFit.of(step, values);
-            if (fit.violations().isEmpty() && !step.hasLapsedFor(tool)) {
+            StepFit fit = new StepFit(step, values);
+            if (fit.covers() && !step.hasLapsedFor(tool)) {
                 covering.add(covering(plan, fit, tool));
-            } else if (nearest == null
-                    || fit.violations().size() < nearest.violations().size()) {
-                nearest = fit;
+            } else {
+                others.add(fit);
             }
         }
         if (!covering.isEmpty()) {
             return new Match.Covered(List.copyOf(covering));
         }
-        if (nearest == null) {
-            return unplanned(plan, tool);
-        }
-        return nearest.step().hasLapsedFor(tool) ? lapsed(nearest.step(), tool) : mismatched(nearest);
+        return others.isEmpty() ? unplanned(plan, tool) : citingNearest(others, tool);
     }
 
     /**
@@ -87,6 +83,20 @@ public final class PlanMatcher {
                         + "), or get a plan signed that includes this one.");
     }
 
+    /** The nearest step is the first of those with the fewest violations. */
+    private static Match citingNearest(List<StepFit> fits, Tool tool) {
+        Step nearest = fits.get(0).step();
+        List<Violation> fewest = fits.get(0).violations();
+        for (StepFit fit : fits.subList(1, fits.size())) {
+            List<Violation> violations = fit.violations();
+            if (violations.size() < fewest.size()) {
+                nearest = fit.step();
+                fewest = violations;
+            }
+        }
+        return nearest.hasLapsedFor(tool) ? lapsed(nearest, tool) : mismatched(nearest.id(), fewest);
+    }
+
     private static Match lapsed(Step step, Tool tool) {
         return refused(
                 step,
@@ -101,9 +111,8 @@ public final class PlanMatcher {
                 step.id(), List.of(ReasonCode.PLAN_TOOL.because(message).under(rule)));
     }
 
-    private static Match mismatched(StepFit fit) {
-        String id = fit.step().id();
-        List<Reason> reasons = fit.violations().stream()
+    private static Match mismatched(String id, List<Violation> violations) {
+        List<Reason> reasons = violations.stream()
                 .limit(MOST_REASONS)
                 .map(violation -> violation.toReason(
                         ReasonCode.PLAN_ARGUMENT,
