@@ -1,0 +1,214 @@
+package dev.plangate.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plangate.document.Json;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The built jar, serving from its own folder on free ports. A leak or an unexpected error in its log fails the test. */
+final class Gateway implements AutoCloseable {
+    /** Each one's key is in the environment, as BUILDER_KEY and so on. */
+    static final List<String> IDENTITIES = List.of("builder", "tester", "guest", "lead", "reviewer", "auditor");
+
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "listen", "{mcp: '127.0.0.1:0', console: '127.0.0.1:0', ops: '127.0.0.1:0'}",
+            "agents", """
+            {builder: {key: '${BUILDER_KEY}', groups: [dev], owner: lead}, \
+            tester: {key: '${TESTER_KEY}', groups: [dev], owner: lead}, guest: {key: '${GUEST_KEY}'}}""",
+            "people", """
+            {lead: {key: '${LEAD_KEY}', roles: [admin, approver, auditor], groups: [leads]}, \
+            reviewer: {key: '${REVIEWER_KEY}', roles: [approver]}, \
+            auditor: {key: '${AUDITOR_KEY}', roles: [auditor]}}""");
+
+    private final Path folder;
+    private final Path scratch;
+    private final List<Program> lives = new ArrayList<>();
+    private final List<Program> commands = new ArrayList<>();
+    private final List<String> expectedErrors = new ArrayList<>();
+    private int checkedLines;
+    private Program process;
+    private JsonNode addresses;
+
+    Gateway(Path folder, Path scratch) {
+        this.folder = folder;
+        this.scratch = scratch;
+    }
+
+    static String key(String identity) {
+        return identity + "-key-4f1c9a7e2b6d8035";
+    }
+
+    /** Writes plangate.yaml. Settings without {@code listen}, {@code agents} or {@code people} get the ones above. */
+    Gateway configure(String settings) {
+        StringBuilder whole = new StringBuilder(settings.stripTrailing()).append('\n');
+        DEFAULTS.forEach((name, value) -> {
+            if (settings.lines().noneMatch(line -> line.startsWith(name + ":"))) {
+                whole.append(name).append(": ").append(value).append('\n');
+            }
+        });
+        Disk.write(file("plangate.yaml"), whole.toString());
+        return this;
+    }
+
+    Gateway start() {
+        process = launch(Map.of(), List.of("serve", "--json"));
+        lives.add(process);
+        addresses = Json.parse(process.awaitLine(0));
+        return this;
+    }
+
+    /** SIGTERM, after giving Netty the chance to notice leaks. */
+    Program.Result stop() {
+        reportLeaks();
+        process.handle().destroy();
+        return process.awaitExit();
+    }
+
+    /** SIGKILL. */
+    void kill() {
+        process.close();
+    }
+
+    /** The ports change, so get new hosts and consoles afterwards. */
+    Gateway restart() {
+        stop();
+        return start();
+    }
+
+    Path file(String name) {
+        return folder.resolve(name);
+    }
+
+    ProcessHandle handle() {
+        return process.handle();
+    }
+
+    /** @param listener {@code mcp}, {@code console} or {@code ops} */
+    URI url(String listener, String path) {
+        return URI.create(addresses.required(listener).stringValue() + path);
+    }
+
+    Host host(String agent) {
+        return host(agent, "/mcp");
+    }
+
+    Host host(String agent, String path) {
+        return Host.connect(url("mcp", path), key(agent), Host.NEWEST_REVISION);
+    }
+
+    ConsoleApi console(String person) {
+        return new ConsoleApi(url("console", ""), key(person));
+    }
+
+    /** Runs a command in the gateway's folder. */
+    Program.Result run(String... arguments) {
+        return spawn(arguments).awaitExit();
+    }
+
+    Program spawn(String... arguments) {
+        return command(Map.of(), List.of(arguments));
+    }
+
+    /** Runs a command that talks to the console, with this identity's key. */
+    Program.Result runAs(String person, String... arguments) {
+        return spawnAs(person, arguments).awaitExit();
+    }
+
+    Program spawnAs(String person, String... arguments) {
+        Stream<String> address = Stream.of("--url", url("console", "").toString());
+        return command(
+                Map.of("PLANGATE_KEY", key(person)),
+                Stream.concat(Stream.of(arguments), address).toList());
+    }
+
+    /** A token from {@code plan sign}, for a plan in {@link Literals}' JSON. */
+    String sign(String agent, String id, String plan) {
+        Path file =
+                Disk.write(scratch.resolve(id + ".json"), Literals.json(plan).toString());
+        return run("plan", "sign", file.toString(), "--agent", agent, "--id", id)
+                .succeeded()
+                .strip();
+    }
+
+    /** The records that {@code audit export} prints. */
+    List<JsonNode> audit() {
+        return run("audit", "export").succeeded().lines().map(Json::parse).toList();
+    }
+
+    /** Standard error, over all starts. */
+    String log() {
+        return lives.stream().map(Program::err).collect(Collectors.joining());
+    }
+
+    /** Lets errors pass that hold this text. */
+    void expectError(String text) {
+        expectedErrors.add(text);
+    }
+
+    String uncheckedLog() {
+        return log().lines().skip(checkedLines).collect(Collectors.joining("\n"));
+    }
+
+    /** Each line is judged once, so that one error fails one test. */
+    void checkLog() {
+        List<String> lines = Disk.wholeLines(log());
+        List<String> fresh = lines.subList(checkedLines, lines.size());
+        checkedLines = lines.size();
+        assertThat(fresh.stream().filter(this::isAlarming))
+                .as("errors in the gateway's log:%n%s%n", String.join("\n", fresh))
+                .isEmpty();
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (process != null && process.isAlive()) {
+                stop();
+            }
+        } finally {
+            commands.forEach(Program::close);
+            lives.forEach(Program::close);
+        }
+        checkLog();
+    }
+
+    private boolean isAlarming(String line) {
+        return line.contains("LEAK")
+                || line.startsWith("Exception in thread")
+                || (line.contains(" ERROR ") && expectedErrors.stream().noneMatch(line::contains));
+    }
+
+    /** Netty reports a leak when a buffer is allocated after the lost one was collected. */
+    private void reportLeaks() {
+        List<String> collect = List.of(
+                Program.JDK_TOOLS.resolve("jcmd").toString(),
+                "-J-XX:TieredStopAtLevel=1",
+                Long.toString(handle().pid()),
+                "GC.run");
+        try (Program jcmd = new Program(scratch, folder, Map.of(), collect)) {
+            jcmd.awaitExit().succeeded();
+        }
+        assertThat(Request.get(url("ops", "/healthz")).send().status()).isEqualTo(200);
+    }
+
+    private Program command(Map<String, String> environment, List<String> arguments) {
+        Program command = launch(environment, arguments);
+        commands.add(command);
+        return command;
+    }
+
+    private Program launch(Map<String, String> extra, List<String> arguments) {
+        Map<String, String> environment = new HashMap<>(extra);
+        IDENTITIES.forEach(name -> environment.put(name.toUpperCase(Locale.ROOT) + "_KEY", key(name)));
+        return new Program(scratch, folder, environment, Program.plangate(scratch, arguments));
+    }
+}

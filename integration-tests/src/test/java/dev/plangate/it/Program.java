@@ -1,0 +1,133 @@
+package dev.plangate.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plangate.document.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import tools.jackson.databind.JsonNode;
+
+/** A process that a test started. Its output goes to files, so it never blocks on a pipe. */
+final class Program implements AutoCloseable {
+    static final Path JDK_TOOLS = Path.of(System.getProperty("java.home"), "bin");
+
+    private static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
+    private final List<String> command;
+    private final Process process;
+    private final Path out;
+    private final Path err;
+
+    /** @param scratch where the files of its output are kept */
+    Program(Path scratch, Path workingFolder, Map<String, String> environment, List<String> command) {
+        Path output = Disk.newFolder(scratch, "output");
+        this.command = command;
+        this.out = output.resolve("out");
+        this.err = output.resolve("err");
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(workingFolder.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("PLANGATE_"));
+        builder.environment().putAll(environment);
+        try {
+            this.process = builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The command line that runs the built jar. */
+    static List<String> plangate(Path scratch, List<String> arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(JDK_TOOLS.resolve("java").toString());
+        command.addAll(QUICK_START);
+        command.add("-Dio.netty.leakDetection.level=paranoid");
+        // A killed process leaves its unpacked native libraries behind.
+        command.add("-Djava.io.tmpdir=" + scratch);
+        command.add("-jar");
+        command.add(Disk.CHECKOUT.resolve("gateway/target/plangate.jar").toString());
+        command.addAll(arguments);
+        return command;
+    }
+
+    String out() {
+        return Disk.read(out);
+    }
+
+    String err() {
+        return Disk.read(err);
+    }
+
+    ProcessHandle handle() {
+        return process.toHandle();
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
+    void type(String line) {
+        try {
+            process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+            process.getOutputStream().flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Waits for a line of standard output, counted from 0. */
+    String awaitLine(int index) {
+        Patience.until(() -> !isAlive() || Disk.wholeLines(out()).size() > index, done -> done);
+        List<String> lines = Disk.wholeLines(out());
+        assertThat(lines).as("the output of %s", this).hasSizeGreaterThan(index);
+        return lines.get(index);
+    }
+
+    Result awaitExit() {
+        process.onExit()
+                .completeOnTimeout(process, Patience.LIMIT.toSeconds(), TimeUnit.SECONDS)
+                .join();
+        assertThat(isAlive()).as("still running: %s", this).isFalse();
+        return new Result(process.exitValue(), out(), err());
+    }
+
+    /** SIGKILL, for this process and all that descend from it. */
+    @Override
+    public void close() {
+        List<ProcessHandle> descendants = isAlive() ? process.descendants().toList() : List.of();
+        process.destroyForcibly();
+        awaitExit();
+        descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    @Override
+    public String toString() {
+        return String.join(" ", command) + "\n" + err();
+    }
+
+    record Result(int exit, String out, String err) {
+        /** Standard output, once the exit status is known to be 0. */
+        String succeeded() {
+            assertThat(exit).as("%s", this).isZero();
+            return out;
+        }
+
+        JsonNode json() {
+            return Json.parse(succeeded());
+        }
+
+        /** Exit 2, with these words and no stack trace. */
+        void assertBadInput(String... words) {
+            assertThat(exit).as("%s", this).isEqualTo(2);
+            assertThat(out).isEmpty();
+            assertThat(err).contains(words).doesNotContain("Exception", "\tat ");
+        }
+    }
+}

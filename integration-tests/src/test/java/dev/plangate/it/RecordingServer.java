@@ -1,0 +1,121 @@
+package dev.plangate.it;
+
+import static dev.plangate.it.Literals.each;
+import static dev.plangate.it.Literals.json;
+import static dev.plangate.it.Literals.object;
+
+import dev.plangate.document.Json;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/**
+ * node/recording-server.js, whose own log proves what arrived. That file says how a call scripts its answer. Tests
+ * tell their calls apart by the argument {@code tag}.
+ */
+final class RecordingServer implements AutoCloseable {
+    private static final String SCRIPT =
+            Disk.NODE.resolve("recording-server.js").toString();
+
+    private final Path folder;
+    private Program httpProcess;
+    private String port = "0";
+    private int entriesBeforeTest;
+
+    private RecordingServer(Path folder, String... tools) {
+        this.folder = folder;
+        offer(tools);
+    }
+
+    /** The gateway starts this one. */
+    static RecordingServer stdio(Path folder, String... tools) {
+        return new RecordingServer(folder, tools);
+    }
+
+    static RecordingServer http(Path folder, String... tools) {
+        RecordingServer server = new RecordingServer(folder, tools);
+        server.listen();
+        return server;
+    }
+
+    /** Starts the HTTP server; after {@link #close}, on the port that it had. */
+    void listen() {
+        httpProcess = new Program(folder, folder, Map.of(), List.of("node", SCRIPT, folder.toString(), "http", port));
+        port = httpProcess.awaitLine(0);
+    }
+
+    /** The keys that say how to reach it, to go inside a YAML flow mapping. */
+    String transport() {
+        return httpProcess == null
+                ? "command: node, args: ['%s', '%s', stdio]".formatted(SCRIPT, folder)
+                : "url: 'http://127.0.0.1:%s/mcp'".formatted(port);
+    }
+
+    /** Replaces the list of tools, and announces that. Each is a name or a whole definition. */
+    void offer(String... tools) {
+        ArrayNode list = Json.array();
+        for (String tool : tools) {
+            list.add(
+                    tool.startsWith("{")
+                            ? json(tool)
+                            : object("{inputSchema: {type: 'object'}}").put("name", tool));
+        }
+        Disk.write(folder.resolve("tools.json"), list.toString());
+    }
+
+    /** Lets the calls go on that wait for this name. */
+    void release(String name) {
+        Disk.write(folder.resolve(name), "");
+    }
+
+    /** All that it ever saw: messages, headers, its environment and its arguments. */
+    String wholeLog() {
+        return Disk.read(folder.resolve("log.jsonl"));
+    }
+
+    /** The log's entries since the running test began, as with all that follows. */
+    List<JsonNode> entries() {
+        return Disk.wholeLines(wholeLog()).stream()
+                .skip(entriesBeforeTest)
+                .map(Json::parse)
+                .toList();
+    }
+
+    /** Each message's text as it arrived. */
+    List<String> rawMessages() {
+        return each(entries().stream().filter(entry -> entry.has("raw")).toList(), "/raw");
+    }
+
+    List<JsonNode> received(String method) {
+        return rawMessages().stream()
+                .map(Json::parse)
+                .flatMap(message -> message.isArray() ? message.valueStream() : List.of(message).stream())
+                .filter(message -> message.path("method").asString("").equals(method))
+                .toList();
+    }
+
+    List<JsonNode> calls() {
+        return received("tools/call");
+    }
+
+    List<String> tags() {
+        return each(calls(), "/params/arguments/tag");
+    }
+
+    void awaitTag(String tag) {
+        Patience.until(this::tags, tags -> tags.contains(tag));
+    }
+
+    void beginTest() {
+        entriesBeforeTest = Disk.wholeLines(wholeLog()).size();
+    }
+
+    @Override
+    public void close() {
+        if (httpProcess != null) {
+            httpProcess.close();
+        }
+    }
+}
