@@ -20,8 +20,7 @@ final class SharedNames {
         String plain = server + SEPARATOR + tool;
         StringBuilder fitted = new StringBuilder();
         plain.chars().forEach(c -> fitted.append(isAllowed(c) ? (char) c : '_'));
-        // Server "a_" with tool "b" would otherwise be spelled like server "a" with tool "_b".
-        if (plain.length() <= LONGEST && plain.contentEquals(fitted) && !server.endsWith("_")) {
+        if (plain.length() <= LONGEST && plain.contentEquals(fitted)) {
             return plain;
         }
         fitted.setLength(Math.min(fitted.length(), LONGEST - HASH_LENGTH - 1));

@@ -22,6 +22,7 @@ import picocli.CommandLine.ParameterException;
         subcommands = {
             InitCommand.class,
             CheckCommand.class,
+            ServeCommand.class,
             KeysCommand.class,
             PlanCommand.class,
             AuditCommand.class,

@@ -66,14 +66,9 @@ public final class HttpListener implements AutoCloseable {
         socket.config().setAutoRead(true);
     }
 
-    /** Refuses new connections and leaves the open ones to finish. */
-    public void stopAccepting() {
-        socket.close().awaitUninterruptibly();
-    }
-
     @Override
     public void close() {
-        stopAccepting();
+        socket.close().awaitUninterruptibly();
         connections.close().awaitUninterruptibly();
     }
 }

@@ -4,6 +4,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +29,16 @@ public final class Futures {
                 LOG.error("A callback failed", e);
             }
         });
+    }
+
+    /** Goes on along exactly one of two paths: a failure on the first never leads into the second. */
+    public static <T, R> CompletableFuture<R> either(
+            CompletableFuture<T> future,
+            Function<T, CompletableFuture<R>> onValue,
+            Function<Throwable, CompletableFuture<R>> onFailure) {
+        return future.<Supplier<CompletableFuture<R>>>handle((value, failure) ->
+                        failure == null ? () -> onValue.apply(value) : () -> onFailure.apply(cause(failure)))
+                .thenCompose(Supplier::get);
     }
 
     /** Runs {@code action} however the future ends. */

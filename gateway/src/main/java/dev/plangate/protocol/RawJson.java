@@ -68,8 +68,8 @@ public final class RawJson implements JsonPart {
         return source[offset] == 'n';
     }
 
-    public boolean isTrue() {
-        return source[offset] == 't';
+    public boolean isFalse() {
+        return source[offset] == 'f';
     }
 
     public boolean isInteger() {

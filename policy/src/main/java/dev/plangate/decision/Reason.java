@@ -2,6 +2,8 @@ package dev.plangate.decision;
 
 import dev.plangate.document.Json;
 import dev.plangate.document.WireNames;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -27,6 +29,14 @@ public record Reason(
 
     public boolean is(ReasonCode known) {
         return code.equals(WireNames.of(known));
+    }
+
+    /** Whether a person who approved {@code shown} has approved this too: the wording and the argument may differ. */
+    public boolean isAmong(List<Reason> shown) {
+        return shown.stream()
+                .anyMatch(other -> code.equals(other.code)
+                        && Objects.equals(rule, other.rule)
+                        && Objects.equals(value, other.value));
     }
 
     public Reason under(String ruleName) {

@@ -40,7 +40,10 @@ public enum ReasonCode {
     LIMIT_EXCEEDED,
     SERVER_UNAVAILABLE,
     OUTCOME_UNKNOWN,
-    RESULT_WITHHELD;
+    RESULT_WITHHELD,
+
+    /** The host withdrew the call before it was forwarded. It appears only in the audit log. */
+    CANCELLED;
 
     public Reason because(String message) {
         return because(null, message);

@@ -1,0 +1,178 @@
+package dev.plangate.gate;
+
+import dev.plangate.approval.CallApprovals;
+import dev.plangate.approval.Question;
+import dev.plangate.approval.Wait;
+import dev.plangate.approval.WaitResult;
+import dev.plangate.contract.Tool;
+import dev.plangate.decision.Decision;
+import dev.plangate.decision.Reason;
+import dev.plangate.decision.ReasonCode;
+import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import dev.plangate.io.EventLoops;
+import dev.plangate.io.Futures;
+import dev.plangate.protocol.RawJson;
+import dev.plangate.protocol.RawObject;
+import dev.plangate.store.CallStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a call still needs a person, and holds it while one is asked. */
+public final class People {
+    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
+    private static final Reason REPEAT = ReasonCode.APPROVAL_REQUIRED
+            .because("The same call was made before and its answer never reached the host, so it may already have"
+                    + " taken effect. A person must decide whether it runs again.")
+            .under("repeated_call");
+
+    private final CallApprovals approvals;
+    private final CallStore calls;
+    private final Duration hold;
+    private final String consoleUrl;
+    private final Clock clock;
+
+    public People(CallApprovals approvals, CallStore calls, Duration hold, String consoleUrl, Clock clock) {
+        this.approvals = approvals;
+        this.calls = calls;
+        this.hold = hold;
+        this.consoleUrl = consoleUrl;
+        this.clock = clock;
+    }
+
+    /** The reasons that nobody has yet said yes to. A session approval that covers them becomes the call's consent. */
+    List<Reason> openQuestions(Passage passage, Judgement judgement) {
+        List<Reason> asks = judgement.verdict().asks();
+        if (isRepeat(judgement)) {
+            asks = new ArrayList<>(asks);
+            asks.add(REPEAT);
+        }
+        Passage.Consent given = passage.consent();
+        if (asks.isEmpty() || (given != null && given.covers(asks))) {
+            return List.of();
+        }
+        passage.consent(
+                offersSession(judgement, asks) ? sessionConsent(passage.sender(), judgement.tool(), asks) : null);
+        return passage.consent() == null ? asks : List.of();
+    }
+
+    /** Completes when a person has said yes. Any other end is a {@link Refusal}. */
+    CompletableFuture<Void> ask(Passage passage, Judgement judgement, List<Reason> reasons) {
+        Instant now = clock.instant();
+        Duration left = Duration.between(now, passage.heldSince(now).plus(hold));
+        ToolCall call = passage.call();
+        if (call.isAbandoned()) {
+            throw Refusal.withdrawn();
+        }
+        Wait wait = approvals.ask(question(passage, judgement, reasons), left.isNegative() ? Duration.ZERO : left);
+        call.watch(() -> wait.result().cancel(false));
+        Futures.then(passage.resume(wait.approvalId()), id -> reportWaiting(passage, wait, id), notOpened -> {});
+        return passage.resume(wait.result()).handle((result, failure) -> {
+            if (failure == null) {
+                passage.consent(consentOrRefuse(passage, result, reasons));
+                return null;
+            }
+            if (!(Futures.cause(failure) instanceof CancellationException)) {
+                throw Refusal.of(failure);
+            }
+            boolean opened = wait.approvalId().isDone() && !wait.approvalId().isCompletedExceptionally();
+            throw opened
+                    ? Refusal.pending(
+                            reasons, new Refusal.Waiting(wait.approvalId().join(), "The host stopped waiting."))
+                    : Refusal.withdrawn();
+        });
+    }
+
+    private Passage.@Nullable Consent sessionConsent(Sender sender, Tool tool, List<Reason> asks) {
+        return approvals
+                .sessionApproval(
+                        sender.agent().name(),
+                        sender.session(),
+                        tool.server(),
+                        tool.definition().digest(),
+                        asks)
+                .map(grant ->
+                        new Passage.Consent(Decision.APPROVE_FOR_SESSION, grant.approvalId(), grant.approver(), asks))
+                .orElse(null);
+    }
+
+    private boolean isRepeat(Judgement judgement) {
+        return judgement.reading().isMutating()
+                && judgement.verdict().enforced()
+                && calls.isUndelivered(judgement.reading().key());
+    }
+
+    private static boolean offersSession(Judgement judgement, List<Reason> reasons) {
+        return judgement.verdict().sessionOffered() && !reasons.contains(REPEAT);
+    }
+
+    private static Question question(Passage passage, Judgement judgement, List<Reason> reasons) {
+        Sender sender = passage.sender();
+        Tool tool = judgement.tool();
+        return new Question(
+                judgement.reading().key(),
+                sender.agent().name(),
+                sender.agent().owner(),
+                sender.run(),
+                sender.session(),
+                tool.server(),
+                tool.name(),
+                tool.definition().digest(),
+                tool.contract().consequence(),
+                Arguments.of(passage.call().params()).toBytes(),
+                reasons,
+                offersSession(judgement, reasons),
+                judgement.verdict().approvers());
+    }
+
+    private Passage.Consent consentOrRefuse(Passage passage, WaitResult result, List<Reason> reasons) {
+        if (result instanceof WaitResult.GrantedOnce once) {
+            return new Passage.Consent(Decision.APPROVE_ONCE, once.approvalId(), once.approver(), reasons);
+        }
+        if (result instanceof WaitResult.GrantedForSession session) {
+            return new Passage.Consent(Decision.APPROVE_FOR_SESSION, session.approvalId(), session.approver(), reasons);
+        }
+        if (result instanceof WaitResult.Pending pending) {
+            String advice = "Ask the user to answer at " + link(pending.approvalId()) + " before "
+                    + pending.expires().truncatedTo(ChronoUnit.SECONDS)
+                    + ", then make exactly the same call again. It will not run by itself.";
+            throw Refusal.pending(reasons, new Refusal.Waiting(pending.approvalId(), advice));
+        }
+        if (result instanceof WaitResult.Denied denied) {
+            passage.record().approval(denied.approvalId()).approver(denied.approver());
+            String note = denied.note() == null ? "" : " Their note: " + SafeText.visible(denied.note());
+            throw Refusal.deny(ReasonCode.APPROVAL_DENIED.because(SafeText.quote(denied.approver())
+                    + " denied this call. Do not repeat it; tell the user, or take another way." + note));
+        }
+        if (result instanceof WaitResult.Expired expired) {
+            passage.record().approval(expired.approvalId());
+            throw Refusal.deny(ReasonCode.APPROVAL_EXPIRED.because(
+                    "Nobody answered before the approval expired. Make the call again to ask anew."));
+        }
+        throw Refusal.deny(ReasonCode.LIMIT_EXCEEDED.because("This agent already has as many calls waiting for a person"
+                + " as limits.approvals allows (" + ((WaitResult.OverLimit) result).limit()
+                + "). Call again when some have been answered."));
+    }
+
+    private void reportWaiting(Passage passage, Wait wait, String approvalId) {
+        if (wait.result().isDone()) {
+            return;
+        }
+        passage.call()
+                .reportProgress(RawObject.EMPTY
+                        .with("progress", RawJson.of(Json.object().numberNode(passage.nextHeldProgress())))
+                        .with("message", RawJson.of("Waiting for a person to answer at " + link(approvalId))));
+        EventLoops.after(passage.call().loop(), PROGRESS_EVERY, () -> reportWaiting(passage, wait, approvalId));
+    }
+
+    private String link(String approvalId) {
+        return consoleUrl + "/approvals/" + approvalId;
+    }
+}

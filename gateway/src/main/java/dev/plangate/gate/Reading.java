@@ -1,0 +1,27 @@
+package dev.plangate.gate;
+
+import dev.plangate.facts.Call;
+import dev.plangate.plan.Match;
+import dev.plangate.plan.SignedPlan;
+import dev.plangate.store.CallKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call whose arguments have been validated and understood.
+ *
+ * @param key equal for every repeat of this call
+ * @param plan the plan that was presented, if one was
+ * @param steps that plan's steps that cover the call, oldest first
+ */
+record Reading(
+        Toolbox.Resolved resolved,
+        Call call,
+        CallKey key,
+        @Nullable SignedPlan plan,
+        List<Match.CoveringStep> steps) {
+
+    boolean isMutating() {
+        return call.tool().contract().consequence().isMutating();
+    }
+}

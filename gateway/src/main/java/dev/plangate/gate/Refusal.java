@@ -1,0 +1,93 @@
+package dev.plangate.gate;
+
+import dev.plangate.decision.Decision;
+import dev.plangate.decision.Reason;
+import dev.plangate.decision.ReasonCode;
+import dev.plangate.io.Futures;
+import dev.plangate.io.OverloadedException;
+import dev.plangate.store.StoreException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Ends a call's path before anything was forwarded. It is thrown for its data, and has no stack trace. */
+final class Refusal extends RuntimeException {
+    private static final Logger LOG = LoggerFactory.getLogger(Refusal.class);
+
+    private final List<Reason> reasons;
+    private final @Nullable Waiting waiting;
+    private final boolean unlisted;
+
+    /** The approval that a pending call waits for, and what to tell the agent about it. */
+    record Waiting(String approvalId, String advice) {}
+
+    private Refusal(List<Reason> reasons, @Nullable Waiting waiting, boolean unlisted) {
+        super(null, null, false, false);
+        this.reasons = reasons;
+        this.waiting = waiting;
+        this.unlisted = unlisted;
+    }
+
+    static Refusal deny(List<Reason> reasons) {
+        return new Refusal(reasons, null, false);
+    }
+
+    static Refusal deny(Reason reason) {
+        return deny(List.of(reason));
+    }
+
+    static void denyIfAny(List<Reason> reasons) {
+        if (!reasons.isEmpty()) {
+            throw deny(reasons);
+        }
+    }
+
+    /** For a tool that the agent is not shown. */
+    static Refusal unlisted(Reason reason) {
+        return new Refusal(List.of(reason), null, true);
+    }
+
+    static Refusal pending(List<Reason> reasons, Waiting waiting) {
+        return new Refusal(reasons, waiting, false);
+    }
+
+    static Refusal withdrawn() {
+        return deny(ReasonCode.CANCELLED.because("The host withdrew the call before it was made."));
+    }
+
+    /** Whatever goes wrong before forwarding is a denial. */
+    static Refusal of(Throwable failure) {
+        Throwable cause = Futures.cause(failure);
+        if (cause instanceof Refusal refusal) {
+            return refusal;
+        }
+        if (cause instanceof StoreException) {
+            return deny(StoreException.reasonFor(cause));
+        }
+        if (cause instanceof OverloadedException) {
+            return deny(ReasonCode.LIMIT_EXCEEDED.because(
+                    "The gateway is busy: " + cause.getMessage() + ". Try again shortly."));
+        }
+        LOG.error("A call was refused after an unexpected error", cause);
+        return deny(ReasonCode.POLICY_ERROR.because(
+                "The gateway failed while judging the call. Ask its operator to look at its log."));
+    }
+
+    Decision decision() {
+        return waiting == null ? Decision.DENY : Decision.PENDING;
+    }
+
+    List<Reason> reasons() {
+        return reasons;
+    }
+
+    @Nullable
+    Waiting waiting() {
+        return waiting;
+    }
+
+    boolean isUnlisted() {
+        return unlisted;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.plangate.inbound;
+
+import dev.plangate.config.Configuration;
+import dev.plangate.document.Json;
+import dev.plangate.http.Exchange;
+import dev.plangate.http.HttpService;
+import dev.plangate.http.LocalOrigins;
+import dev.plangate.identity.Caller;
+import dev.plangate.identity.Directory;
+import dev.plangate.io.Body;
+import dev.plangate.io.BufferBudget;
+import dev.plangate.io.EventLoops;
+import dev.plangate.io.Futures;
+import dev.plangate.io.Workers;
+import dev.plangate.key.VerifyingKey;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.MessageParser;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code mcp} listener: Streamable HTTP. Origin and identity are checked before any of a body is kept. */
+public final class McpService implements HttpService {
+    private static final String JWKS = "/.well-known/jwks.json";
+
+    private final Configuration configuration;
+    private final boolean loopback;
+    private final Directory directory;
+    private final byte[] jwks;
+    private final HostSessions sessions;
+    private final Dispatcher dispatcher;
+    private final Traffic traffic;
+    private final BufferBudget budget;
+    private final Workers workers;
+    private final MessageParser parser;
+
+    public McpService(
+            Configuration configuration,
+            Directory directory,
+            VerifyingKey key,
+            HostSessions sessions,
+            Dispatcher dispatcher,
+            Traffic traffic,
+            BufferBudget budget,
+            Workers workers) {
+        this.configuration = configuration;
+        this.loopback = configuration.listeners().mcp().isLoopback();
+        this.directory = directory;
+        this.jwks = Json.bytes(Json.object().set("keys", Json.array().add(key.toJwk())));
+        this.sessions = sessions;
+        this.dispatcher = dispatcher;
+        this.traffic = traffic;
+        this.budget = budget;
+        this.workers = workers;
+        this.parser = new MessageParser(configuration.limits().depth());
+    }
+
+    @Override
+    public void serve(Exchange exchange) {
+        try {
+            if (!LocalOrigins.permits(exchange.headers(), loopback)) {
+                throw new Rejection(HttpResponseStatus.FORBIDDEN, "The Host or Origin header names a foreign site.");
+            }
+            String path = exchange.path();
+            if (path.equals(JWKS) && exchange.method().equals(HttpMethod.GET)) {
+                exchange.respond(HttpResponseStatus.OK, Mcp.JSON, jwks);
+                return;
+            }
+            if (!path.equals(Endpoints.ALL) && !path.startsWith(Endpoints.of(""))) {
+                throw new Rejection(HttpResponseStatus.NOT_FOUND, "MCP is served at /mcp and /mcp/SERVER.");
+            }
+            // Identity first, so that a stranger cannot learn which servers exist.
+            RequestHead head = new RequestHead(exchange.headers(), identify(exchange), serverAt(path));
+            Futures.then(
+                    route(exchange, head),
+                    answered -> {},
+                    failure -> Rejection.of(failure).send(exchange));
+        } catch (RuntimeException e) {
+            Rejection.of(e).send(exchange);
+        }
+    }
+
+    private Caller identify(Exchange exchange) {
+        String authorization = RequestHead.single(exchange.headers(), HttpHeaderNames.AUTHORIZATION);
+        return directory.agent(authorization).orElseThrow(() -> {
+            exchange.responseHeaders().set(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer realm=\"plangate\"");
+            return new Rejection(
+                    HttpResponseStatus.UNAUTHORIZED, "Send an agent's key in the header Authorization: Bearer KEY.");
+        });
+    }
+
+    /** Null for the endpoint that serves every server. A trailing slash changes nothing. */
+    private @Nullable String serverAt(String path) {
+        String trimmed = path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+        if (trimmed.equals(Endpoints.ALL)) {
+            return null;
+        }
+        String server = trimmed.substring(Endpoints.ALL.length() + 1);
+        if (!configuration.servers().containsKey(server)) {
+            throw new Rejection(HttpResponseStatus.NOT_FOUND, "No server of that name is configured.");
+        }
+        return server;
+    }
+
+    private CompletableFuture<?> route(Exchange exchange, RequestHead head) {
+        HttpMethod method = exchange.method();
+        if (method.equals(HttpMethod.POST)) {
+            return post(exchange, head);
+        }
+        if (method.equals(HttpMethod.GET)) {
+            if (!head.accepts(Mcp.EVENT_STREAM)) {
+                throw new Rejection(HttpResponseStatus.NOT_ACCEPTABLE, "GET opens a stream: accept text/event-stream.");
+            }
+            return session(exchange, head).thenAccept(session -> session.listen(exchange));
+        }
+        if (method.equals(HttpMethod.DELETE)) {
+            return EventLoops.resumeOn(exchange.loop(), session(exchange, head).thenCompose(sessions::end))
+                    .thenRun(() -> exchange.respond(HttpResponseStatus.OK));
+        }
+        exchange.responseHeaders().set(HttpHeaderNames.ALLOW, "GET, POST, DELETE");
+        throw new Rejection(HttpResponseStatus.METHOD_NOT_ALLOWED, "Use POST, GET or DELETE.");
+    }
+
+    private CompletableFuture<HostSession> session(Exchange exchange, RequestHead head) {
+        head.revision();
+        return EventLoops.resumeOn(exchange.loop(), sessions.find(head));
+    }
+
+    /** The body stays on the budget until the answer is written, so held calls count too. */
+    private CompletableFuture<?> post(Exchange exchange, RequestHead head) {
+        head.requireJsonBody();
+        Runnable leave = traffic.enter(head.agentName());
+        Body body = new Body(configuration.limits().requestBytes(), budget.forRequestOf(head.agentName()));
+        return exchange.readBody(body)
+                .thenCompose(whole ->
+                        EventLoops.resumeOn(exchange.loop(), workers.runIf(whole.isLarge(), () -> parser.parse(whole))))
+                .thenCompose(parsed -> dispatcher.dispatch(exchange, head, parsed))
+                .whenComplete((answered, failure) -> {
+                    body.close();
+                    leave.run();
+                });
+    }
+}

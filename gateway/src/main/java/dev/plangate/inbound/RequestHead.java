@@ -1,0 +1,97 @@
+package dev.plangate.inbound;
+
+import dev.plangate.document.SafeText;
+import dev.plangate.gate.Sender;
+import dev.plangate.identity.Caller;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Revision;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.AsciiString;
+import java.util.Iterator;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The headers of an authenticated request to an MCP endpoint. Each method throws a {@link Rejection} for a bad one. */
+record RequestHead(
+        HttpHeaders headers, Caller caller, @Nullable String server) {
+    private static final int LONGEST_RUN = 256;
+    private static final AsciiString SESSION = AsciiString.cached(Mcp.SESSION_HEADER);
+    private static final AsciiString REVISION = AsciiString.cached(Mcp.REVISION_HEADER);
+    private static final AsciiString PLAN = AsciiString.cached(Mcp.PLAN_HEADER);
+    private static final AsciiString RUN = AsciiString.cached(Mcp.RUN_HEADER);
+
+    /** Two values could be read either way, so neither is taken. */
+    static @Nullable String single(HttpHeaders headers, AsciiString name) {
+        Iterator<String> values = headers.valueStringIterator(name);
+        String first = values.hasNext() ? values.next() : null;
+        if (values.hasNext()) {
+            throw Rejection.badRequest("The header " + name + " is given more than once.");
+        }
+        return first;
+    }
+
+    String agentName() {
+        return caller.agent().name();
+    }
+
+    /** Sessions are bound to this, as they are to their agent. */
+    String endpoint() {
+        return server == null ? Endpoints.ALL : Endpoints.of(server);
+    }
+
+    String sessionId() {
+        String id = single(headers, SESSION);
+        if (id == null) {
+            throw Rejection.badRequest("The Mcp-Session-Id header is missing. Send initialize first, in one of the"
+                    + " revisions " + String.join(", ", Revision.dates()) + ".");
+        }
+        return id;
+    }
+
+    /** Null when the header is absent. */
+    @Nullable
+    Revision revision() {
+        String named = single(headers, REVISION);
+        Revision revision = Revision.of(named);
+        if (named != null && revision == null) {
+            throw Rejection.badRequest("MCP-Protocol-Version " + SafeText.quote(named)
+                    + " is not supported; use one of " + String.join(", ", Revision.dates()) + ".");
+        }
+        return revision;
+    }
+
+    Sender sender(HostSession session) {
+        String run = caller.sharedRuns() ? null : single(headers, RUN);
+        if (run != null && run.length() > LONGEST_RUN) {
+            throw Rejection.badRequest("The Plangate-Run header is longer than " + LONGEST_RUN + " characters.");
+        }
+        return new Sender(
+                caller.agent(), run == null || run.isEmpty() ? null : run, session.id(), server, single(headers, PLAN));
+    }
+
+    void requireJsonBody() {
+        String type = headers.get(HttpHeaderNames.CONTENT_TYPE, "");
+        if (!type.equals(Mcp.JSON) && !isJsonInUtf8(type)) {
+            throw new Rejection(
+                    HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Type must be application/json, in UTF-8.");
+        }
+        if (!headers.get(HttpHeaderNames.CONTENT_ENCODING, "identity").equalsIgnoreCase("identity")) {
+            throw new Rejection(HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE, "Compressed bodies are not accepted.");
+        }
+    }
+
+    boolean accepts(String mediaType) {
+        String accepted =
+                String.join(",", headers.getAll(HttpHeaderNames.ACCEPT)).toLowerCase(Locale.ROOT);
+        return accepted.contains(mediaType)
+                || (mediaType.equals(Mcp.JSON) && (accepted.isEmpty() || accepted.contains("/*")));
+    }
+
+    private static boolean isJsonInUtf8(String type) {
+        String bare = type.toLowerCase(Locale.ROOT).replace(" ", "").replace("\"", "");
+        return (bare.equals(Mcp.JSON) || bare.startsWith(Mcp.JSON + ";"))
+                && (!bare.contains("charset=") || bare.contains("charset=utf-8") || bare.contains("charset=utf8"));
+    }
+}
