@@ -1,16 +1,16 @@
 package plangate
 
-questions[grant.index] contains {"kind": "tier"} if {
-	not planned
-	not asks_every_time
-	some grant in input.policy.grants
-	input.tool.consequence in grant.ask
-}
+tier_questions(grant) := {{"kind": "every_time"}} if {
+	asks_under_any_grant
+} else := {{"kind": "tier"}} if {
+	unplanned_tier in grant.ask
+} else := set()
 
-questions[grant.index] contains {"kind": "every_time"} if {
+unplanned_tier := input.tool.consequence if not planned
+
+asks_under_any_grant if {
 	asks_every_time
 	not input.plan.fixes_every_argument
-	some grant in input.policy.grants
 }
 
 asks_every_time if input.tool.consequence in {"spend", "delete"}

@@ -1,8 +1,7 @@
 package plangate
 
-questions[grant.index] contains {"kind": "command", "fact": command} if {
+command_questions(grant) := {{"kind": "command", "fact": command} |
 	some command in input.facts.commands
-	some grant in input.policy.grants
 	not command_granted(grant, command)
 }
 

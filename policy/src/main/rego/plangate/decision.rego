@@ -1,7 +1,7 @@
 # METADATA
 # title: plangate's stock policy
 # description: |
-#   Judges one tool call against the grants that name its agent and tool. The other files add findings to:
+#   Judges one tool call against the grants that name its agent and tool. Its findings are:
 #     refusals      what no grant can lift, and observing does not waive
 #     faults[G]     why grant G does not cover the call
 #     questions[G]  why the call needs a person under grant G
@@ -34,30 +34,34 @@ observing if input.policy.mode == "observe"
 # The grants that cover the call and need no person, in the order of the configuration.
 clear := [grant.index |
 	some grant in input.policy.grants
-	not faults[grant.index]
-	not questions[grant.index]
+	count(faults[grant.index]) == 0
+	count(questions[grant.index]) == 0
 	not lacks_plan(grant)
 ]
+
+# Each set is built whole: OPA's plans copy a nested set for every member that a rule adds to it.
+faults[grant.index] := (tool_faults(grant) | path_faults(grant)) | egress_faults(grant) if {
+	some grant in input.policy.grants
+}
+
+questions[grant.index] := tier_questions(grant) | command_questions(grant) if some grant in input.policy.grants
 
 # A missing plan weighs less than any fault, since the agent can mend it without an administrator.
 nearest := input.policy.grants[min(distances)[3]]
 
-distances contains [count(faults_of(grant)), count(missing_plan(grant)), count(questions_of(grant)), position] if {
+distances contains distance if {
 	some position, grant in input.policy.grants
+	distance := [count(faults[grant.index]), count(missing_plan(grant)), count(questions[grant.index]), position]
 }
 
 covered if {
-	count(faults_of(nearest)) == 0
+	count(faults[nearest.index]) == 0
 	not lacks_plan(nearest)
 }
 
-grant_denials := reasons(array.concat(missing_plan(nearest), first(faults_of(nearest)))) if {
+grant_denials := reasons(array.concat(missing_plan(nearest), first(faults[nearest.index]))) if {
 	nearest
 } else := reasons(array.concat(missing_plan(input.policy), [{"kind": "no_grant"}]))
 
 # Never cut short: a person must see all that an approval lets through.
-asks := reasons(sort(questions_of(nearest)))
-
-faults_of(grant) := object.get(faults, grant.index, set())
-
-questions_of(grant) := object.get(questions, grant.index, set())
+asks := reasons(sort(questions[nearest.index]))

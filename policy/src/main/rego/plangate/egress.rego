@@ -1,14 +1,14 @@
 package plangate
 
-faults[grant.index] contains {"kind": "url", "fact": url} if {
+egress_faults(grant) := url_faults(grant) | recipient_faults(grant)
+
+url_faults(grant) := {{"kind": "url", "fact": url} |
 	some url in input.facts.urls
-	some grant in input.policy.grants
 	not url_granted(grant, url)
 }
 
-faults[grant.index] contains {"kind": "recipient", "fact": recipient} if {
+recipient_faults(grant) := {{"kind": "recipient", "fact": recipient} |
 	some recipient in input.facts.recipients
-	some grant in input.policy.grants
 	not recipient_granted(grant, recipient)
 }
 

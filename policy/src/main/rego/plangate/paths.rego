@@ -1,8 +1,7 @@
 package plangate
 
-faults[grant.index] contains {"kind": "path", "fact": place(path)} if {
+path_faults(grant) := {{"kind": "path", "fact": place(path)} |
 	some path in input.facts.paths
-	some grant in input.policy.grants
 	not path_granted(grant, path)
 }
 

@@ -14,5 +14,8 @@ matches(patterns, text) if {
 	contains(text, part)
 } else if {
 	some expression in patterns.regexes
-	regex.match(expression, text)
+	every part in expression.needs {
+		contains(text, part)
+	}
+	regex.match(expression.regex, text)
 }

@@ -10,12 +10,14 @@ refusals contains {"kind": "long_list", "fact": list} if {
 # A value that cannot be read cannot be held against the deny lists either.
 refusals contains {"kind": "worded", "reason": unreadable} if some unreadable in input.facts.unreadable
 
-faults[violation.grant] contains {"kind": "worded", "reason": violation.reason} if {
+tool_faults(grant) := argument_faults(grant) | scope_faults(grant)
+
+argument_faults(grant) := {{"kind": "worded", "reason": violation.reason} |
 	some violation in input.facts.violations
+	violation.grant == grant.index
 }
 
-faults[grant.index] contains {"kind": "scope", "scope": scope} if {
-	some grant in input.policy.grants
+scope_faults(grant) := {{"kind": "scope", "scope": scope} |
 	granted := grant.scopes
 	some scope in input.tool.scopes
 	not matches(granted, scope)

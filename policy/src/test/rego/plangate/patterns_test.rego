@@ -8,7 +8,7 @@ test_each_shape_matches_and_misses[shape] if {
 		"prefixes": ["/a/", "/a/b", "/ab"],
 		"suffixes": ["/.env", "/a/.env", "/a/.envy"],
 		"parts": ["/.ssh/", "/a/.ssh/k", "/a/.sshd/k"],
-		"regexes": [`(?s)^/a/[^/]*$`, "/a/b\nc", "/a/b/c"],
+		"regexes": [{"needs": ["/a"], "regex": `(?s)^/a/[^/]*$`}, "/a/b\nc", "/a/b/c"],
 	}
 	plangate.matches({shape: [sample[0]]}, sample[1])
 	not plangate.matches({shape: [sample[0]]}, sample[2])

@@ -3,6 +3,7 @@ package dev.plangate.grant;
 import com.google.re2j.Pattern;
 import dev.plangate.decision.Agent;
 import dev.plangate.document.Field;
+import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
 import dev.plangate.plan.ArgumentConstraints;
 import java.util.Map;
@@ -18,46 +19,68 @@ final class GrantedArguments {
     private static final String MATCHES_NOTHING = "[^\\s\\S]";
 
     private final JsonNode template;
-    private final ArgumentConstraints asWritten;
-    private final boolean hasPlaceholder;
 
-    private GrantedArguments(JsonNode template, ArgumentConstraints asWritten) {
+    /** The same for every agent; null when there are placeholders. */
+    private final @Nullable ArgumentConstraints shared;
+
+    private GrantedArguments(JsonNode template, @Nullable ArgumentConstraints shared) {
         this.template = template;
-        this.asWritten = asWritten;
-        this.hasPlaceholder = Placeholder.occursIn(Json.text(template));
+        this.shared = shared;
     }
 
     static GrantedArguments read(Field field) {
         field.entries().values().forEach(constraints -> {
-            if (constraints.node().has("from")) {
+            if (constraints.get("from").isPresent()) {
                 throw constraints.get("from").error("a grant has no steps to take a value from");
             }
         });
-        return new GrantedArguments(field.node(), ArgumentConstraints.read(field));
+        if (!Placeholder.occursIn(Json.text(field.node()))) {
+            return new GrantedArguments(field.node(), ArgumentConstraints.read(field));
+        }
+        GrantedArguments arguments = new GrantedArguments(field.node(), null);
+        try {
+            arguments.readEach(constraints -> fillAll(constraints, Placeholder.SAMPLE));
+        } catch (InvalidFieldException e) {
+            throw field.error(e.getMessage());
+        }
+        return arguments;
     }
 
     ArgumentConstraints bind(Agent agent) {
-        if (!hasPlaceholder) {
-            return asWritten;
+        if (shared != null) {
+            return shared;
         }
-        ObjectNode bound = Json.object();
-        template.properties().forEach(argument -> bound.set(argument.getKey(), bind(argument.getValue(), agent)));
-        return ArgumentConstraints.read(Field.root(bound));
+        try {
+            return readEach(constraints -> fillAll(constraints, agent));
+        } catch (InvalidFieldException e) {
+            // The sample agent passed, so it is this one's name that makes no valid constraint.
+            return readEach(GrantedArguments::unmeetable);
+        }
     }
 
-    /** A constraint that cannot be filled is replaced by one that no value meets; dropping it would allow them all. */
-    private static JsonNode bind(JsonNode constraints, Agent agent) {
+    private ArgumentConstraints readEach(UnaryOperator<JsonNode> rewrite) {
+        ObjectNode rewritten = Json.object();
+        template.properties().forEach(argument -> rewritten.set(argument.getKey(), rewrite.apply(argument.getValue())));
+        return ArgumentConstraints.read(Field.root(rewritten));
+    }
+
+    private static JsonNode fillAll(JsonNode constraints, Agent agent) {
         ObjectNode bound = Json.object();
         for (Map.Entry<String, JsonNode> constraint : constraints.properties()) {
             Optional<JsonNode> value = fillConstraint(constraint.getKey(), constraint.getValue(), agent);
             if (value.isEmpty()) {
-                return Json.object()
-                        .put("pattern", MATCHES_NOTHING)
-                        .put("optional", constraints.path("optional").booleanValue(false));
+                return unmeetable(constraints);
             }
             bound.set(constraint.getKey(), value.get());
         }
         return bound;
+    }
+
+    /** Stands for constraints that cannot be filled, since dropping them would allow every value. */
+    private static JsonNode unmeetable(JsonNode constraints) {
+        return Json.object()
+                .put("pattern", MATCHES_NOTHING)
+                .put("optional", constraints.path("optional").booleanValue(false));
     }
 
     private static Optional<JsonNode> fillConstraint(String kind, JsonNode value, Agent agent) {
@@ -67,7 +90,7 @@ final class GrantedArguments {
             case "hosts" -> Placeholder::asHostLabel;
             default -> UnaryOperator.identity();
         };
-        if (kind.equals("equals") || !value.isArray()) {
+        if (kind.equals("equals") || !value.isArray() || value.isEmpty()) {
             return fill(value, agent, literal);
         }
         ArrayNode choices = Json.array();

@@ -10,11 +10,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Sorts bound globs by the cheapest test that decides each, as {@code patterns.rego} reads them. */
 final class Shapes {
-    private final Map<String, Set<String>> byTest = new LinkedHashMap<>();
+    private final Map<String, Set<JsonNode>> byTest = new LinkedHashMap<>();
 
     private Shapes() {}
 
@@ -23,7 +26,7 @@ final class Shapes {
         Shapes shapes = new Shapes();
         globs.forEach(shapes::add);
         ObjectNode json = Json.object();
-        shapes.byTest.forEach((test, texts) -> json.set(test, Json.array(texts)));
+        shapes.byTest.forEach((test, entries) -> json.putArray(test).addAll(entries));
         return json;
     }
 
@@ -54,7 +57,7 @@ final class Shapes {
                 put(closed, text.substring(0, text.length() - 1));
             }
         } else {
-            put("regexes", glob.regex());
+            put("regexes", Json.object().put("regex", glob.regex()).set("needs", needs(parts)));
         }
     }
 
@@ -70,7 +73,23 @@ final class Shapes {
         return part == Wildcard.TEXT || part == Wildcard.FOLDERS;
     }
 
+    /** What every match contains, which rules out most texts before the expression runs. A final slash may be absent. */
+    private static ArrayNode needs(List<Part> parts) {
+        ArrayNode needs = Json.array();
+        for (Part part : parts) {
+            if (part instanceof Literal literal && !literal.text().equals("/")) {
+                String text = literal.text();
+                needs.add(text.endsWith("/") ? text.substring(0, text.length() - 1) : text);
+            }
+        }
+        return needs;
+    }
+
     private void put(String test, String text) {
-        byTest.computeIfAbsent(test, unused -> new LinkedHashSet<>()).add(text);
+        put(test, StringNode.valueOf(text));
+    }
+
+    private void put(String test, JsonNode entry) {
+        byTest.computeIfAbsent(test, unused -> new LinkedHashSet<>()).add(entry);
     }
 }

@@ -39,11 +39,11 @@ class GlobTest {
     void theCheapShapesDecideAsTheRegularExpressionDoes() {
         Random random = new Random(7);
         int matched = 0;
-        for (int i = 0; i < 3000; i++) {
+        for (int i = 0; i < 1500; i++) {
             String pattern = (random.nextBoolean() ? "**" : "") + path(random, "a", "b", "**", "*", "*b", "a**", "?");
             for (Glob glob : List.of(Glob.ofPath(pattern), Glob.ofText(pattern))) {
                 JsonNode shapes = Shapes.of(List.of(glob));
-                for (int j = 0; j < 10 && !shapes.has("regexes"); j++) {
+                for (int j = 0; j < 10; j++) {
                     String path = path(random, "a", "b", "ab", "a\nb");
                     assertThat(matches(shapes, path))
                             .as("%s on %s", pattern, path)
@@ -85,9 +85,12 @@ class GlobTest {
                 || any(shapes.path("prefixes"), text::startsWith)
                 || any(shapes.path("suffixes"), text::endsWith)
                 || any(shapes.path("parts"), text::contains)
-                || any(
-                        shapes.path("regexes"),
-                        regex -> Pattern.compile(regex).matcher(text).find());
+                || shapes.path("regexes")
+                        .valueStream()
+                        .anyMatch(entry -> !any(entry.get("needs"), part -> !text.contains(part))
+                                && Pattern.compile(entry.get("regex").stringValue())
+                                        .matcher(text)
+                                        .find());
     }
 
     private static boolean any(JsonNode texts, Predicate<String> test) {

@@ -79,6 +79,7 @@ class PolicyRulesTest {
             grants: [{to: '*', unattended: 1}]              | unattended: expected true or false
             grants: [{to: '*', arguments: {a: {is: 1}}}]    | policy.grants[0].arguments.a.is:
             grants: [{to: '*', arguments: {a: {from: s}}}]  | a grant has no steps
+            grants: [{to: '*', arguments: {a: {min: '{agent}'}}}] | policy.grants[0].arguments: a.min: expected a number
             deny: {path: []}                                | did you mean "paths"?
             deny: {paths: ['/home/{owner}/**']}             | deny.paths[0]: {agent} and {owner} cannot be used here
             """)

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
@@ -105,9 +106,10 @@ class EmbeddedEngineTest {
     }
 
     @Test
-    void aCallWithThousandsOfFaultsGetsAFewReasons() {
+    @Timeout(5)
+    void aCallWithThousandsOfFaultsSoonGetsAFewReasons() {
         JsonNode paths =
-                Json.array(IntStream.range(0, 5000).mapToObj(i -> "/etc/" + i).toList());
+                Json.array(IntStream.range(0, 9000).mapToObj(i -> "/etc/" + i).toList());
 
         assertThat(judge(DOCS, "write", Json.object().set("path", paths)).denials())
                 .hasSize(10);

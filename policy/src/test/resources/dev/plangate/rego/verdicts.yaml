@@ -124,6 +124,25 @@ choices that need no owner stay:
     - [look, {repo: shared}, allow]
     - [look, {repo: "{owner}"}, deny argument_denied]
 
+placeholders in folder and host constraints:
+  grant: &constrained
+    paths: {read: ["**"]}
+    egress: ["*"]
+    arguments: {path: {under: "/srv/{agent}"}, url: {hosts: ["{owner}.example.com"]}}
+  calls:
+    - [read, {path: /srv/builder/a}, allow]
+    - [read, {path: /srv/other/a}, deny argument_denied]
+    - [fetch, {url: "https://lead.example.com"}, allow]
+    - [fetch, {url: "https://other.example.com"}, deny argument_denied]
+
+a name widens no constraint:
+  agent: {name: "..", owner: "*"}
+  grant: *constrained
+  calls:
+    - [read, {path: /etc/a}, deny argument_denied]
+    - [fetch, {url: "https://lead.example.com"}, deny argument_denied]
+    - [look, {repo: a}, allow]
+
 hosts:
   grant: {egress: [docs.example.com, "*.example.org", "10.1.0.0/16:8443", "[fd00::/8]:443"]}
   calls:
