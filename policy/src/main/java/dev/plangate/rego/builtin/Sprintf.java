@@ -88,6 +88,8 @@ final class Sprintf {
         } else {
             in.spendOnText(
                     (long) width + precision + 8L * arguments.valueAt(next).weight());
+            // With %v, a plus asks for the names of fields, which these types lack.
+            flags = verb == 'v' ? flags.replace("+", "") : flags;
             Object operand = operand(next++);
             String text = formatted(verb, operand);
             out.append(text != null ? text : "%!" + Character.toString(verb) + "(" + described(operand) + ")");
@@ -198,7 +200,7 @@ final class Sprintf {
         if (radix == 0) {
             return null;
         }
-        String sign = sign(verb, number.signum() < 0);
+        String sign = sign(number.signum() < 0);
         if (precision == 0 && number.signum() == 0) {
             return padded("", "", false);
         }
@@ -221,11 +223,11 @@ final class Sprintf {
             case 'b', 'x', 'X' -> throw unsupported("%" + (char) verb + " of a fraction");
             default -> null;
         };
-        return digits == null ? null : padded(sign(verb, Math.copySign(1, number) < 0), cased(verb, digits), true);
+        return digits == null ? null : padded(sign(Math.copySign(1, number) < 0), cased(verb, digits), true);
     }
 
-    private String sign(int verb, boolean negative) {
-        return negative ? "-" : has('+') && verb != 'v' ? "+" : has(' ') ? " " : "";
+    private String sign(boolean negative) {
+        return negative ? "-" : has('+') ? "+" : has(' ') ? " " : "";
     }
 
     private static String cased(int verb, String text) {

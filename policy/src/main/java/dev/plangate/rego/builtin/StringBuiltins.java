@@ -13,11 +13,13 @@ import dev.plangate.rego.value.ObjectValue;
 import dev.plangate.rego.value.SetValue;
 import dev.plangate.rego.value.StringValue;
 import dev.plangate.rego.value.Value;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** String builtins. Positions and lengths count code points, and letter case changes one code point at a time. */
@@ -115,6 +117,7 @@ final class StringBuiltins {
 
     private static Value substring(Operands in) {
         String text = in.string(1);
+
         long offset = in.integer(2);
         long length = in.integer(3);
         if (offset < 0) {
@@ -157,8 +160,22 @@ final class StringBuiltins {
         return replace(in, text, olds, news);
     }
 
-    /** One pass, in which the first pattern that fits at a place wins. An empty one fits once at each place. */
+    /** An empty pattern fits before every byte, even inside a character. */
     private static Value replace(Operands in, String text, List<String> olds, List<String> news) {
+        if (!olds.contains("")) {
+            return StringValue.of(replaced(in, text, olds, news));
+        }
+        UnaryOperator<String> asBytes = part -> new String(Utf8.encode(part), StandardCharsets.ISO_8859_1);
+        String bytes = replaced(
+                in,
+                asBytes.apply(text),
+                olds.stream().map(asBytes).toList(),
+                news.stream().map(asBytes).toList());
+        return StringValue.of(Utf8.decode(bytes.getBytes(StandardCharsets.ISO_8859_1)));
+    }
+
+    /** One pass, in which the first pattern that fits at a place wins. */
+    private static String replaced(Operands in, String text, List<String> olds, List<String> news) {
         for (String old : olds) {
             in.spend(text.length() * (old.length() / 8 + 1L) / 4);
         }
@@ -173,12 +190,11 @@ final class StringBuiltins {
                 }
             }
             if (matched == 0 && at < text.length()) {
-                matched = Character.charCount(text.codePointAt(at));
-                out.append(text, at, at + matched);
+                out.append(text.charAt(at));
             }
             at += Math.max(matched, 1);
         }
-        return StringValue.of(out.toString());
+        return out.toString();
     }
 
     private static Value map(String text, IntUnaryOperator change) {

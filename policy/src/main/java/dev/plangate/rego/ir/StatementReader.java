@@ -38,7 +38,7 @@ final class StatementReader {
     private final List<Level> levels = new ArrayList<>();
 
     /** The locals that hold a part of the data document, reached by a reference that starts at {@code data}. */
-    private final Set<Operand> stored = new HashSet<>(Set.of(new Local(1)));
+    private final Set<Integer> stored = new HashSet<>(Set.of(1));
 
     private int nextLabel;
 
@@ -126,9 +126,9 @@ final class StatementReader {
     }
 
     private Instruction dot(IrNode s) {
-        boolean inData = stored.contains(operand(s, "source"));
+        boolean inData = operand(s, "source") instanceof Local source && stored.contains(source.number());
         if (inData) {
-            stored.add(operand(s, "target"));
+            stored.add(s.index("target"));
         }
         return compute(s, inData ? Operation.DOT_STORED : Operation.DOT, "target", "source", "key");
     }
@@ -151,8 +151,8 @@ final class StatementReader {
     private Instruction scan(IrNode s) {
         int end = nextLabel++;
         int next = nextLabel++;
-        if (stored.contains(operand(s, "source"))) {
-            stored.add(operand(s, "value"));
+        if (stored.contains(s.index("source"))) {
+            stored.add(s.index("value"));
         }
         levels.add(new Level(end, null));
         List<Instruction> body = statements(s.object("block"), new Level(next, null));

@@ -54,7 +54,7 @@ public final class Values {
             case NULL -> nodes.nullNode();
             case BOOLEAN -> nodes.booleanNode(((BooleanValue) value).isTrue());
             case NUMBER -> toJson((NumberValue) value, nodes);
-            case STRING -> nodes.stringNode(((StringValue) value).text());
+            case STRING -> nodes.stringNode(wellFormed((StringValue) value));
             case ARRAY, SET -> {
                 ArrayNode array = Json.array();
                 for (Value item : ((CollectionValue) value).values()) {
@@ -67,12 +67,26 @@ public final class Values {
                 ObjectNode members = Json.object();
                 for (int i = 0; i < object.size(); i++) {
                     Value key = object.keyAt(i);
-                    String name = key instanceof StringValue string ? string.text() : Json.text(toJson(key));
+                    String name = key instanceof StringValue string ? wellFormed(string) : Json.text(toJson(key));
                     members.set(name, toJson(object.valueAt(i)));
                 }
                 yield members;
             }
         };
+    }
+
+    /** A lone surrogate, which is how a string holds a byte that is not UTF-8, becomes U+FFFD. */
+    private static String wellFormed(StringValue string) {
+        String text = string.text();
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                int[] repaired = text.codePoints()
+                        .map(c -> Character.getType(c) == Character.SURROGATE ? 0xFFFD : c)
+                        .toArray();
+                return new String(repaired, 0, repaired.length);
+            }
+        }
+        return text;
     }
 
     /** Picks the node type that parsing the same number would, since Jackson's equality depends on it. */

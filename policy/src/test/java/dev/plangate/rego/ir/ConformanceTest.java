@@ -51,7 +51,7 @@ class ConformanceTest {
             }
         }
         assertThat(wrong).isEmpty();
-        assertThat(run).as("cases run; refused were %s", refused).isGreaterThanOrEqualTo(1_600);
+        assertThat(run).as("cases run; refused were %s", refused).isGreaterThanOrEqualTo(1_605);
     }
 
     private static Object expected(JsonNode example) {
