@@ -5,14 +5,9 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.plangate.document.SafeText;
 import dev.plangate.rego.value.Fault;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
-/** Compiles regular expressions with RE2/J, within the bounds that Go's own parser keeps and RE2/J does not. */
+/** Compiles regular expressions with RE2/J, and charges for their use. */
 final class Regexes {
-    private static final int MAX_LENGTH = 8_192;
-    private static final int MAX_REPEAT = 1_000;
-    private static final int MAX_EXPANDED_SIZE = 100_000;
     private static final PatternCache<Pattern> COMPILED = new PatternCache<>(Regexes::compile, Pattern::programSize);
 
     private Regexes() {}
@@ -31,105 +26,12 @@ final class Regexes {
     }
 
     private static Pattern compile(String pattern) {
-        if (pattern.length() > MAX_LENGTH) {
-            throw Fault.limit("a regular expression is longer than " + MAX_LENGTH + " characters");
-        }
-        checkRepeats(pattern);
+        RegexLimits.check(pattern);
         try {
             return Pattern.compile(pattern);
         } catch (PatternSyntaxException e) {
             throw Fault.builtin("error parsing regexp " + SafeText.quote(pattern) + ": " + e.getDescription());
         }
-    }
-
-    /** How large an expression is once its counted repeats are written out, and how often its parts then occur. */
-    private static final class Extent {
-        long size = 1;
-        long copies = 1;
-    }
-
-    private static void checkRepeats(String pattern) {
-        Deque<Extent> enclosing = new ArrayDeque<>();
-        Extent group = new Extent();
-        Extent last = new Extent();
-        for (int at = 0; at < pattern.length(); at = endOfToken(pattern, at)) {
-            char c = pattern.charAt(at);
-            int count = c == '{' ? repeatCount(pattern, at) : -1;
-            if (c == '(') {
-                enclosing.push(group);
-                group = new Extent();
-            } else if (count > 0) {
-                group.size += last.size * (count - 1);
-                last.size *= count;
-                last.copies *= count;
-            } else if (c == ')' && !enclosing.isEmpty()) {
-                // An empty group, or one that only sets flags, lets a following repeat apply to what came before.
-                last = group.size == 1 ? last : group;
-                group = enclosing.pop();
-                group.size += last.size;
-            } else if (!isInert(pattern, at)) {
-                last = new Extent();
-                group.size++;
-            }
-            group.copies = Math.max(group.copies, c == '(' ? 1 : last.copies);
-            if (group.copies > MAX_REPEAT) {
-                throw Fault.builtin("error parsing regexp " + SafeText.quote(pattern) + ": invalid repeat count");
-            }
-            if (group.size > MAX_EXPANDED_SIZE) {
-                throw Fault.limit("a regular expression expands to more than " + MAX_EXPANDED_SIZE + " parts");
-            }
-        }
-    }
-
-    private static boolean isInert(String pattern, int at) {
-        return "*+?".indexOf(pattern.charAt(at)) >= 0 || pattern.startsWith("\\Q\\E", at);
-    }
-
-    /** The larger bound of <code>{n}</code>, <code>{n,}</code> or <code>{n,m}</code>; negative for a plain brace. */
-    private static int repeatCount(String pattern, int brace) {
-        int minEnd = Ascii.endOfDigits(pattern, brace + 1);
-        int end = pattern.startsWith(",", minEnd) ? Ascii.endOfDigits(pattern, minEnd + 1) : minEnd;
-        if (minEnd == brace + 1 || !pattern.startsWith("}", end)) {
-            return -1;
-        }
-        String digits = end > minEnd + 1 ? pattern.substring(minEnd + 1, end) : pattern.substring(brace + 1, minEnd);
-        return digits.length() > 4 ? MAX_REPEAT + 1 : Math.max(1, Integer.parseInt(digits));
-    }
-
-    private static int endOfToken(String pattern, int at) {
-        char c = pattern.charAt(at);
-        if (pattern.startsWith("\\Q", at)) {
-            return after(pattern, "\\E", at + 2);
-        }
-        if (c == '\\') {
-            return pattern.startsWith("x{", at + 1) ? after(pattern, "}", at) : at + 2;
-        }
-        if (c == '{' && repeatCount(pattern, at) > 0) {
-            return after(pattern, "}", at);
-        }
-        if (c == '?' && at > 0 && pattern.charAt(at - 1) == '(') {
-            int end = at + 1;
-            while (end < pattern.length() && "imsU-".indexOf(pattern.charAt(end)) >= 0) {
-                end++;
-            }
-            return pattern.startsWith(")", end) ? end : at + 1;
-        }
-        return c == '[' ? endOfClass(pattern, at) : at + 1;
-    }
-
-    private static int endOfClass(String pattern, int open) {
-        int first = pattern.startsWith("^", open + 1) ? open + 2 : open + 1;
-        int at = first;
-        while (at < pattern.length() && (at == first || pattern.charAt(at) != ']')) {
-            boolean named = pattern.startsWith("[:", at) && pattern.indexOf(":]", at) >= 0;
-            at = named ? after(pattern, ":]", at) : at + (pattern.charAt(at) == '\\' ? 2 : 1);
-        }
-        return at + 1;
-    }
-
-    private static int after(String pattern, String end, int from) {
-        int found = pattern.indexOf(end, from);
-        return found < 0 ? pattern.length() : found + end.length();
     }
 
     private record MeteredText(String text, int stepsPerRead, Environment budget) implements CharSequence {

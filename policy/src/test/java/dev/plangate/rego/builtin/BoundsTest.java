@@ -92,6 +92,15 @@ class BoundsTest {
         assertThat(call("regex.is_valid", pattern.replaceAll("9+", "9"))).isEqualTo(BooleanValue.TRUE);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\u1c80", "\\x{01C88}", "[\\x80-\\x{ffff}]", "[^a-\u2000]", "\\Qa\u1c84"})
+    void lettersThatRe2jCannotFoldAreRefusedOnlyWhenCaseIsIgnored(String pattern) {
+        Fault fault = catchThrowableOfType(Fault.class, () -> call("regex.match", "(?i)" + pattern, "a"));
+        assertThat(fault).hasMessageContaining("U+1C80");
+        assertThat(call("regex.is_valid", pattern)).isEqualTo(BooleanValue.TRUE);
+        assertThat(call("regex.match", "(?i)[а-я\\x{1C90}-\\x{2000}]", "Я")).isEqualTo(BooleanValue.TRUE);
+    }
+
     @Test
     void structures() {
         assertBounded("json.is_valid", n -> List.of("[".repeat(n) + "]".repeat(n)), 100, 100_000);
