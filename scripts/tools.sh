@@ -2,19 +2,21 @@
 # Finds or fetches the programs that tests and benchmarks run. Sourced with $root set.
 
 OPA_VERSION=1.17.0
+NODE22_VERSION=22.22.3
 tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/plangate
 
 say() { echo "plangate: $*" >&2; }
 
+# from_conda_forge PREFIX PACKAGE=VERSION
+from_conda_forge() {
+  local conda
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  "$conda" create -y -q -p "$1" --override-channels -c conda-forge "$2" >&2
+}
+
 # Only the pinned version will do: another one compiles the stock Rego to different bytes.
 is_pinned_opa() {
   [ -x "$1" ] && [ "$("$1" version 2>/dev/null | sed -n 's/^Version: //p')" = "$OPA_VERSION" ]
-}
-
-opa_from_conda_forge() {
-  local conda
-  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
-  "$conda" create -y -q -p "$1" --override-channels -c conda-forge "opa=$OPA_VERSION" >&2
 }
 
 opa_from_release() {
@@ -40,12 +42,31 @@ get_opa() {
   if ! is_pinned_opa "$prefix/bin/opa"; then
     say "getting OPA $OPA_VERSION..."
     rm -rf "$prefix"
-    opa_from_conda_forge "$prefix" || opa_from_release "$prefix" || {
+    from_conda_forge "$prefix" "opa=$OPA_VERSION" || opa_from_release "$prefix" || {
       say "could not get OPA $OPA_VERSION; put it on the PATH, or install micromamba."
       exit 2
     }
   fi
   export PATH=$prefix/bin:$PATH
+}
+
+# The conformance suite needs Node 22, and the Inspector 22.19.
+is_node22() {
+  [ -x "$1" ] && "$1" -e 'const [major, minor] = process.versions.node.split(".").map(Number);
+    process.exit(major > 22 || (major === 22 && minor >= 19) ? 0 : 1)' 2>/dev/null
+}
+
+# Exports PLANGATE_TEST_NODE. The PATH keeps its own node, which runs every other peer.
+get_node22() {
+  local node prefix=$tool_cache/nodejs-$NODE22_VERSION
+  node=$(command -v node || true)
+  is_node22 "$node" || node=$prefix/bin/node
+  if ! is_node22 "$node"; then
+    say "getting Node $NODE22_VERSION..."
+    rm -rf "$prefix"
+    from_conda_forge "$prefix" "nodejs=$NODE22_VERSION" && is_node22 "$node" || return 1
+  fi
+  export PLANGATE_TEST_NODE=$node
 }
 
 get_node_peers() {
