@@ -10,6 +10,7 @@ import dev.plangate.config.Configuration;
 import dev.plangate.config.Limits;
 import dev.plangate.config.OpaSettings;
 import dev.plangate.config.SigningKeys;
+import dev.plangate.console.ConsoleService;
 import dev.plangate.document.BadInputException;
 import dev.plangate.facts.ProtectedTargets;
 import dev.plangate.gate.Gate;
@@ -130,6 +131,9 @@ public final class Gateway implements AutoCloseable {
         mcp.listener()
                 .serve(new McpService(
                         configuration, directory, key.verifyingKey(), sessions, dispatcher, traffic, budget, workers));
+        ConsoleService consoleService = parts.add(
+                new ConsoleService(configuration, console.listener().address(), store, catalog, approvals, clock));
+        console.listener().serve(consoleService);
         ops.listener().serve(new OpsService(store, traffic));
         parts.onClose(traffic::stopTaking);
     }

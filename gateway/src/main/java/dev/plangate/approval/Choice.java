@@ -1,0 +1,9 @@
+package dev.plangate.approval;
+
+/** What a person may say to an item of the queue. Each kind of item takes some of these. */
+public enum Choice {
+    ONCE,
+    SESSION,
+    APPROVE,
+    DENY
+}

@@ -1,0 +1,7 @@
+package dev.plangate.approval;
+
+/** What waits for a person. */
+public enum ItemKind {
+    CALL,
+    TOOL
+}

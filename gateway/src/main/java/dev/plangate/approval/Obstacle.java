@@ -1,0 +1,75 @@
+package dev.plangate.approval;
+
+import org.jspecify.annotations.Nullable;
+
+/** Why an item was not shown, or an answer not taken. The message is in plain words, for the person who tried. */
+public final class Obstacle extends RuntimeException {
+    public enum Type {
+        WRONG_ANSWER,
+        FORBIDDEN,
+        NOT_FOUND,
+        ALREADY_ANSWERED,
+        EXPIRED
+    }
+
+    /** The answer that stands. */
+    public record Earlier(Choice answer, String person) {}
+
+    private final Type type;
+    private final @Nullable Earlier earlier;
+
+    private Obstacle(Type type, String message, @Nullable Earlier earlier) {
+        super(message, null, false, false);
+        this.type = type;
+        this.earlier = earlier;
+    }
+
+    static Obstacle wrongAnswer(String message) {
+        return new Obstacle(Type.WRONG_ANSWER, message, null);
+    }
+
+    static Obstacle forbidden(String message) {
+        return new Obstacle(Type.FORBIDDEN, message, null);
+    }
+
+    static Obstacle notFound() {
+        return new Obstacle(
+                Type.NOT_FOUND,
+                "Nothing with this id is waiting. It may have ended long ago, or be a version of a tool that its"
+                        + " server no longer offers.",
+                null);
+    }
+
+    static Obstacle answered(Choice answer, String person) {
+        String given = switch (answer) {
+            case ONCE -> "approved once";
+            case SESSION -> "approved for the session";
+            case APPROVE -> "approved";
+            case DENY -> "denied";
+        };
+        return new Obstacle(
+                Type.ALREADY_ANSWERED,
+                "This was already " + given + " by " + person + ".",
+                new Earlier(answer, person));
+    }
+
+    static Obstacle expired() {
+        return new Obstacle(
+                Type.EXPIRED,
+                "This request expired unanswered, so the call did not run. The agent can ask again.",
+                null);
+    }
+
+    public Type type() {
+        return type;
+    }
+
+    public @Nullable Earlier earlier() {
+        return earlier;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

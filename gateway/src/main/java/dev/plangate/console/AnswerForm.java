@@ -1,0 +1,34 @@
+package dev.plangate.console;
+
+import dev.plangate.approval.Choice;
+import dev.plangate.document.Field;
+import dev.plangate.document.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** A person's answer as it arrives, from the API or from a page's form. */
+record AnswerForm(Choice choice, @Nullable String note) {
+    private static final int LONGEST_NOTE = 1_000;
+
+    static AnswerForm ofJson(String body) {
+        try {
+            return read(Json.parse(body));
+        } catch (JacksonException e) {
+            throw Problem.badRequest("The body is not well-formed JSON, or repeats a key. Send {\"answer\": \"...\"}.");
+        }
+    }
+
+    static AnswerForm of(Parameters form) {
+        return read(Json.object().put("answer", form.get("answer")).put("note", form.get("note")));
+    }
+
+    private static AnswerForm read(JsonNode json) {
+        Field body = Field.root(json).allowOnly("answer", "note");
+        String note = body.get("note").orNull(Field::text);
+        if (note != null && note.length() > LONGEST_NOTE) {
+            throw body.get("note").error("longer than " + LONGEST_NOTE + " characters");
+        }
+        return new AnswerForm(body.get("answer").choice(Choice.class), note);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.plangate.console;
+
+import dev.plangate.approval.Prompt;
+import dev.plangate.approval.QueueItem;
+import dev.plangate.approval.WaitingCall;
+import dev.plangate.catalog.CatalogEntry;
+import dev.plangate.catalog.CatalogSnapshot;
+import dev.plangate.catalog.ServerTools;
+import dev.plangate.contract.ToolDefinition;
+import dev.plangate.decision.Reason;
+import dev.plangate.document.Json;
+import dev.plangate.document.WireNames;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Function;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
+
+/** The API's shapes, as {@code openapi.json} describes them. People script against them: add, never rename. */
+final class ApiJson {
+    private ApiJson() {}
+
+    static <T> ObjectNode items(List<T> items, Function<T, ObjectNode> shape) {
+        ObjectNode json = Json.object();
+        json.putArray("items").addAll(items.stream().map(shape).toList());
+        return json;
+    }
+
+    static ObjectNode ref(QueueItem.Ref ref) {
+        return Json.object().put("id", ref.id()).put("kind", WireNames.of(ref.kind()));
+    }
+
+    static ObjectNode item(QueueItem item) {
+        ObjectNode json = ref(item.ref());
+        if (item instanceof QueueItem.HeldCall held) {
+            json.setAll(call(held.call()));
+        } else if (item instanceof QueueItem.OfferedTool offered) {
+            json.setAll(toolWithDefinition(offered.entry()));
+        }
+        return json.set(
+                "answers", Json.array(item.answers().stream().map(WireNames::of).toList()));
+    }
+
+    static ObjectNode tools(CatalogSnapshot snapshot) {
+        ObjectNode json = Json.object();
+        json.putArray("tools").addAll(snapshot.entries().map(ApiJson::tool).toList());
+        ArrayNode servers = json.putArray("servers");
+        for (ServerTools server : snapshot.servers()) {
+            servers.addObject()
+                    .put("name", server.server())
+                    .put("available", server.isAvailable())
+                    .put("problem", server.problem());
+        }
+        return json;
+    }
+
+    private static ObjectNode call(WaitingCall call) {
+        Prompt prompt = call.prompt();
+        ObjectNode json = Json.object()
+                .put("agent", prompt.agent())
+                .put("owner", prompt.owner())
+                .put("run", prompt.run())
+                .put("server", prompt.server())
+                .put("tool", prompt.tool())
+                .put("consequence", WireNames.of(prompt.consequence()));
+        if (call.arguments() != null) {
+            // The held text itself, so that no number is respelled.
+            json.putRawValue("arguments", new RawValue(call.arguments()));
+        }
+        return json.put("argument_bytes", call.argumentBytes())
+                .set("reasons", Reason.toJson(prompt.reasons()))
+                .put("session_reach", prompt.sessionReach())
+                .put("created", call.created().truncatedTo(ChronoUnit.MILLIS).toString())
+                .put("expires", call.expires().truncatedTo(ChronoUnit.MILLIS).toString());
+    }
+
+    private static ObjectNode tool(CatalogEntry entry) {
+        return Json.object()
+                .put("id", entry.id())
+                .put("server", entry.tool().server())
+                .put("tool", entry.tool().name())
+                .put("status", WireNames.of(entry.status()))
+                .put("consequence", WireNames.of(entry.tool().contract().consequence()))
+                .put("digest", entry.tool().definition().digest());
+    }
+
+    private static ObjectNode toolWithDefinition(CatalogEntry entry) {
+        ToolDefinition offered = entry.tool().definition();
+        ObjectNode json = tool(entry).set("definition", offered.json());
+        ToolDefinition pinned = entry.pinned();
+        if (pinned != null && !pinned.digest().equals(offered.digest())) {
+            json.put("pinned_digest", pinned.digest()).set("pinned_definition", pinned.json());
+        }
+        return json;
+    }
+}

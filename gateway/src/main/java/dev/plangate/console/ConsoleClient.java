@@ -1,0 +1,132 @@
+package dev.plangate.console;
+
+import dev.plangate.approval.Choice;
+import dev.plangate.document.Json;
+import dev.plangate.document.WireNames;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The console's API, called as one person. Every method blocks, and throws {@link ConsoleException}. */
+public final class ConsoleClient {
+    /** Longer than the gateway waits for starting servers. */
+    private static final Duration ANSWER_WAIT = Duration.ofSeconds(30);
+
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(3))
+            .build();
+    private final List<URI> addresses;
+    private final String key;
+
+    public ConsoleClient(URI console, String key) {
+        this(List.of(console), key);
+    }
+
+    /** The next address is tried only when one takes no connection, so no request is ever sent twice. */
+    public ConsoleClient(List<URI> addresses, String key) {
+        this.addresses = List.copyOf(addresses);
+        this.key = key;
+    }
+
+    /** The queue's items. A call whose arguments did not fit in the list comes without them. */
+    public List<JsonNode> approvals() {
+        return send("approvals", null).path("items").valueStream().toList();
+    }
+
+    /** Cheap enough to poll. */
+    public List<String> approvalIds() {
+        return send("approvals?view=ids", null)
+                .path("items")
+                .valueStream()
+                .map(item -> item.path("id").asString())
+                .toList();
+    }
+
+    public JsonNode approval(String id) {
+        return send("approvals/" + encode(id), null);
+    }
+
+    public JsonNode answer(String id, Choice answer, @Nullable String note) {
+        ObjectNode body = Json.object().put("answer", WireNames.of(answer));
+        return send("approvals/" + encode(id), note == null ? body : body.put("note", note));
+    }
+
+    /** Has {@code tools} and {@code servers}. */
+    public JsonNode tools() {
+        return send("tools", null);
+    }
+
+    /** Without an issuer, the plan is one that the gateway's own key signed. */
+    public JsonNode revoke(String plan, @Nullable String issuer) {
+        return send(
+                "plans/" + encode(plan) + "/revoke" + (issuer == null ? "" : "?issuer=" + encode(issuer)),
+                Json.object());
+    }
+
+    private JsonNode send(String path, @Nullable JsonNode post) {
+        for (URI address : addresses) {
+            String base = address.toString();
+            HttpRequest.Builder request = HttpRequest.newBuilder(
+                            URI.create(base + (base.endsWith("/") ? "" : "/") + "api/v1/" + path))
+                    .timeout(ANSWER_WAIT)
+                    .header("Authorization", "Bearer " + key);
+            if (post != null) {
+                request.header("Content-Type", Response.JSON)
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(post)));
+            }
+            try {
+                return read(address, http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray()));
+            } catch (ConnectException | HttpConnectTimeoutException notListening) {
+                // Nothing was sent, so the next address may be tried.
+            } catch (IOException e) {
+                throw ConsoleException.noAnswer("The console at " + address + " gave no answer (" + e.getMessage()
+                        + ")." + (post == null ? "" : " The change may or may not have been made."));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw ConsoleException.noAnswer("Interrupted while waiting for the console.");
+            }
+        }
+        throw ConsoleException.noAnswer("The gateway is not running: nothing answers at "
+                + addresses.stream().map(URI::toString).collect(Collectors.joining(" or "))
+                + ". Start it with `plangate serve`.");
+    }
+
+    private static JsonNode read(URI address, HttpResponse<byte[]> response) {
+        int status = response.statusCode();
+        JsonNode body;
+        try {
+            body = Json.parse(response.body());
+        } catch (JacksonException e) {
+            throw notAConsole(address, status);
+        }
+        if (status == 200 && body.isObject()) {
+            return body;
+        }
+        throw body.path("message").isString()
+                ? new ConsoleException(status, body.path("message").stringValue())
+                : notAConsole(address, status);
+    }
+
+    private static ConsoleException notAConsole(URI address, int status) {
+        return new ConsoleException(
+                status, "What answers at " + address + " is not a plangate console (HTTP " + status + ").");
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+}

@@ -1,0 +1,116 @@
+package dev.plangate.console;
+
+import dev.plangate.approval.ApprovalQueue;
+import dev.plangate.approval.CallApprovals;
+import dev.plangate.audit.AuditRecords;
+import dev.plangate.catalog.Catalog;
+import dev.plangate.config.Configuration;
+import dev.plangate.http.Exchange;
+import dev.plangate.http.HttpService;
+import dev.plangate.identity.Directory;
+import dev.plangate.io.Body;
+import dev.plangate.io.EventLoops;
+import dev.plangate.io.Futures;
+import dev.plangate.io.Workers;
+import dev.plangate.store.Store;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * What the console listener serves. Every request takes one path:
+ *
+ * <pre>
+ * check Host and Origin > pick the section > identify the person > route > act > render on a worker > answer
+ * </pre>
+ *
+ * It has workers of its own, so that agents who fill the gateway's cannot keep people from answering.
+ */
+public final class ConsoleService implements HttpService, AutoCloseable {
+    /** Room for the longest note, percent-encoded. */
+    private static final int BODY_BYTES = 16 * 1024;
+
+    private static final Map<String, String> PROTECTIONS = Map.of(
+            "content-security-policy",
+                    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self';"
+                            + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+            "x-frame-options", "DENY",
+            "x-content-type-options", "nosniff",
+            "cache-control", "no-store",
+            // Under no-referrer a browser would send our own forms with "Origin: null".
+            "referrer-policy", "same-origin",
+            "cross-origin-opener-policy", "same-origin",
+            "cross-origin-resource-policy", "same-origin");
+
+    private final Workers workers = new Workers("console", 2, 1024);
+    private final Site site;
+    private final Api api;
+
+    /** {@code listener} is the address as it was bound. */
+    public ConsoleService(
+            Configuration configuration,
+            InetSocketAddress listener,
+            Store store,
+            Catalog catalog,
+            CallApprovals approvals,
+            Clock clock) {
+        site = new Site(listener, configuration.publicUrl());
+        Logins logins = new Logins(site, clock);
+        Authenticator authenticator = new Authenticator(new Directory(configuration), logins, store, clock);
+        ApprovalQueue queue = new ApprovalQueue(approvals, catalog, store, workers);
+        Revocations revocations = new Revocations(configuration, store.plans(), new AuditRecords(clock));
+        api = new Api(authenticator, queue, catalog, revocations);
+    }
+
+    @Override
+    public void serve(Exchange exchange) {
+        Request request = read(exchange);
+        Section section = api;
+        CompletableFuture<Runnable> sending = CompletableFuture.completedFuture(request)
+                .thenCompose(received -> section.serve(checked(received)))
+                .exceptionally(failure -> section.explain(request, Problem.of(failure)))
+                .thenCompose(response -> workers.run(() -> render(exchange, response)))
+                .exceptionally(failure -> render(exchange, Problem.of(failure).asJson()));
+        Futures.then(EventLoops.resumeOn(exchange.loop(), sending), Runnable::run, failure -> exchange.abort());
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+
+    Api api() {
+        return api;
+    }
+
+    private static Request read(Exchange exchange) {
+        String path = exchange.path();
+        String target = exchange.target();
+        return new Request(
+                exchange.method(),
+                path,
+                target.substring(Math.min(target.length(), path.length() + 1)),
+                exchange.headers(),
+                exchange.peer().getAddress(),
+                exchange.readBody(new Body(BODY_BYTES)));
+    }
+
+    private Request checked(Request request) {
+        if (!site.permits(request.headers())) {
+            throw Problem.forbidden("The request's Host or Origin is not this console's. If people reach it under"
+                    + " that name, set public_url in the configuration.");
+        }
+        return request;
+    }
+
+    /** Makes the content here, and gives what sends it, which must run on the exchange's loop. */
+    private static Runnable render(Exchange exchange, Response response) {
+        byte[] content = response.content().get();
+        return () -> {
+            PROTECTIONS.forEach(exchange.responseHeaders()::set);
+            response.headers().forEach(exchange.responseHeaders()::set);
+            exchange.respond(response.status(), response.contentType(), content);
+        };
+    }
+}

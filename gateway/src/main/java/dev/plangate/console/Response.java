@@ -1,0 +1,59 @@
+package dev.plangate.console;
+
+import dev.plangate.document.Json;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * An answer that is yet to be written.
+ *
+ * @param content runs on a worker, because a queue can hold megabytes and handlers finish on the store's threads
+ */
+record Response(HttpResponseStatus status, String contentType, Map<String, String> headers, Supplier<byte[]> content) {
+    static final String JSON = "application/json";
+
+    static Response json(Supplier<JsonNode> value) {
+        return new Response(HttpResponseStatus.OK, JSON, Map.of(), () -> Json.bytes(value.get()));
+    }
+
+    static Response html(Supplier<String> page) {
+        return new Response(
+                HttpResponseStatus.OK,
+                "text/html; charset=utf-8",
+                Map.of(),
+                () -> page.get().getBytes(StandardCharsets.UTF_8));
+    }
+
+    static Response redirect(String location) {
+        return html(() -> "").with(HttpResponseStatus.SEE_OTHER).with("location", location);
+    }
+
+    /** A file that the jar holds beside this class. */
+    static Response resource(String name, String contentType) {
+        return new Response(HttpResponseStatus.OK, contentType, Map.of(), () -> {
+            try (InputStream in = Objects.requireNonNull(Response.class.getResourceAsStream(name), name)) {
+                return in.readAllBytes();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    Response with(HttpResponseStatus other) {
+        return new Response(other, contentType, headers, content);
+    }
+
+    Response with(String header, String value) {
+        Map<String, String> more = new HashMap<>(headers);
+        more.put(header, value);
+        return new Response(status, contentType, more, content);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.plangate.console;
+
+import dev.plangate.approval.Permissions;
+import dev.plangate.audit.AuditRecords;
+import dev.plangate.config.Configuration;
+import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
+import dev.plangate.identity.Person;
+import dev.plangate.store.PlanRef;
+import dev.plangate.store.PlanStore;
+import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Ends plans. Any id can be revoked, since a token may be signed elsewhere and not have been presented yet. */
+final class Revocations {
+    private static final int LONGEST_NAME = 256;
+
+    private final Configuration configuration;
+    private final PlanStore store;
+    private final AuditRecords records;
+
+    Revocations(Configuration configuration, PlanStore store, AuditRecords records) {
+        this.configuration = configuration;
+        this.store = store;
+        this.records = records;
+    }
+
+    CompletableFuture<Response> revoke(Person person, Request request, String id) {
+        if (!Permissions.mayRevokePlans(person)) {
+            throw Problem.forbidden("Only an admin or an approver may revoke a plan.");
+        }
+        String issuer = request.query().allowOnly("issuer").get("issuer", configuration.name());
+        PlanRef plan = new PlanRef(name("issuer", issuer), name("id", id));
+        return store.revoke(plan, person.name(), records.revocation(plan, person.name()))
+                .thenApply(first -> Response.json(() -> describe(plan, first)));
+    }
+
+    private ObjectNode describe(PlanRef plan, boolean first) {
+        ObjectNode json = Json.object()
+                .put("id", plan.id())
+                .put("issuer", plan.issuer())
+                .put("status", "revoked")
+                .put("already_revoked", !first);
+        if (!isTrusted(plan.issuer())) {
+            json.put(
+                    "warning",
+                    "No issuer named " + SafeText.quote(plan.issuer())
+                            + " is configured. If that is a slip, the plan you meant is still in force.");
+        }
+        return json;
+    }
+
+    private boolean isTrusted(String issuer) {
+        return issuer.equals(configuration.name())
+                || configuration.plans().issuers().stream()
+                        .anyMatch(outside -> outside.name().equals(issuer));
+    }
+
+    private static String name(String what, String text) {
+        if (text.isBlank()
+                || text.length() > LONGEST_NAME
+                || !SafeText.visible(text).equals(text)) {
+            throw Problem.badRequest("A plan's " + what + " has 1 to " + LONGEST_NAME + " visible characters.");
+        }
+        return text;
+    }
+}
