@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,7 +27,7 @@ final class SessionGrants {
 
     /** Whether each reason was shown, judging by its code, rule and value. */
     static boolean covers(List<Reason> shown, List<Reason> asked) {
-        return asked.stream().allMatch(reason -> includes(shown, reason));
+        return asked.stream().allMatch(reason -> reason.isAmong(shown));
     }
 
     /** Several answers may together cover the reasons; the newest that was needed is given. */
@@ -41,7 +40,7 @@ final class SessionGrants {
                     && grant.server().equals(server)
                     && grant.toolDigest().equals(toolDigest)
                     && now.isBefore(grant.expires())
-                    && uncovered.removeIf(reason -> includes(grant.reasons(), reason))) {
+                    && uncovered.removeIf(reason -> reason.isAmong(grant.reasons()))) {
                 newest = grant;
             }
         }
@@ -71,12 +70,5 @@ final class SessionGrants {
         if (ended != null) {
             ended.forEach(oldestFirst::remove);
         }
-    }
-
-    private static boolean includes(List<Reason> shown, Reason asked) {
-        return shown.stream()
-                .anyMatch(reason -> reason.code().equals(asked.code())
-                        && Objects.equals(reason.rule(), asked.rule())
-                        && Objects.equals(reason.value(), asked.value()));
     }
 }

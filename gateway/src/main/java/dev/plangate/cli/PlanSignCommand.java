@@ -12,17 +12,14 @@ import dev.plangate.key.SigningKey;
 import dev.plangate.plan.PlanDraft;
 import dev.plangate.plan.PlanSigner;
 import dev.plangate.plan.Step;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "sign", description = "Sign a plan file with the gateway's key, and print its token.")
 final class PlanSignCommand implements Callable<Integer> {
@@ -87,20 +84,10 @@ final class PlanSignCommand implements Callable<Integer> {
     private PlanSigner.Issued sign(PlanDraft draft, OfflineSettings settings) {
         SigningKey key = SigningKeys.loadOrCreate(settings.signingKey());
         try {
-            PlanSigner.Issued issued = new PlanSigner(settings.name(), key).sign(draft, agent, approver, Instant.now());
-            return id == null ? issued : withId(issued, id, key);
+            PlanSigner signer = new PlanSigner(settings.name(), key);
+ return id == null ? signer.sign(draft, agent, approver, Instant.now()) : signer.sign(draft, id, agent, approver, Instant.now());
         } catch (IllegalArgumentException e) {
             throw new BadInputException(file, "cannot sign: " + e.getMessage());
         }
-    }
-
-    /** The signer always picks the id, so a chosen one takes a second signature. */
-    private static PlanSigner.Issued withId(PlanSigner.Issued issued, String id, SigningKey key) {
-        Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
-        String[] parts = issued.token().split("\\.", -1);
-        ObjectNode claims = (ObjectNode) Json.parse(Base64.getUrlDecoder().decode(parts[1]));
-        String signed = parts[0] + "." + base64.encodeToString(Json.bytes(claims.put("jti", id)));
-        String signature = base64.encodeToString(key.sign(signed.getBytes(StandardCharsets.US_ASCII)));
-        return new PlanSigner.Issued(signed + "." + signature, id, issued.expiry());
     }
 }

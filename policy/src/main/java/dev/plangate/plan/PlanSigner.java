@@ -30,7 +30,11 @@ public final class PlanSigner {
      * with a cause fit to show to a person, when the token would be too long to be accepted.
      */
     public Issued sign(PlanDraft draft, String agent, @Nullable String approver, Instant now) {
-        String id = UUID.randomUUID().toString();
+        return sign(draft, UUID.randomUUID().toString(), agent, approver, now);
+    }
+
+    /** Tokens that share an id share their uses and their revocation. */
+    public Issued sign(PlanDraft draft, String id, String agent, @Nullable String approver, Instant now) {
         long issuedAt = now.getEpochSecond();
         long expiry = issuedAt + Math.max(1, draft.expiresIn().toSeconds());
         ObjectNode claims = Json.object()
