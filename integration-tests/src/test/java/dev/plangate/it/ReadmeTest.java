@@ -65,7 +65,7 @@ class ReadmeTest {
         String afterwards = shell(steps.get(3).replace(" ID ", " " + id.group() + " ") + steps.get(4))
                 .awaitExit()
                 .succeeded();
-        writing.join();
+        writing.await();
         // On a slow machine the hold ends first, and the agent is told to call again.
         if (Files.notExists(folder.resolve("workspace/hello.txt"))) {
             host.call("write_file", "{path: 'hello.txt', content: 'hello'}");
