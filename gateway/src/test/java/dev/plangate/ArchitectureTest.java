@@ -76,7 +76,8 @@ class ArchitectureTest {
                 .resideInAnyPackage(patterns(packages.subList(0, packages.indexOf("config"))))
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("io\\.netty\\..*|java\\.net\\.(http\\..*|URL|.*Socket)|java\\.nio\\.channels\\..*Socket.*")
+                .haveNameMatching(
+                        "io\\.netty\\..*|java\\.net\\.(http\\..*|URL|.*Socket)|java\\.nio\\.channels\\..*Socket.*")
                 .check(product);
     }
 

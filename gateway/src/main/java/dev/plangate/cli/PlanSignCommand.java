@@ -85,7 +85,9 @@ final class PlanSignCommand implements Callable<Integer> {
         SigningKey key = SigningKeys.loadOrCreate(settings.signingKey());
         try {
             PlanSigner signer = new PlanSigner(settings.name(), key);
- return id == null ? signer.sign(draft, agent, approver, Instant.now()) : signer.sign(draft, id, agent, approver, Instant.now());
+            return id == null
+                    ? signer.sign(draft, agent, approver, Instant.now())
+                    : signer.sign(draft, id, agent, approver, Instant.now());
         } catch (IllegalArgumentException e) {
             throw new BadInputException(file, "cannot sign: " + e.getMessage());
         }

@@ -57,7 +57,8 @@ class ReadmeTest {
 
         Exchange writing = host.startCall("write_file", "{path: 'hello.txt', content: 'hello'}");
         String list = steps.get(3).substring(0, steps.get(3).indexOf("./plangate approvals answer"));
-        String waiting = Patience.until(() -> shell(list).awaitExit().succeeded(), shown -> shown.contains("hello.txt"));
+        String waiting =
+                Patience.until(() -> shell(list).awaitExit().succeeded(), shown -> shown.contains("hello.txt"));
         assertThat(folder.resolve("workspace/hello.txt")).doesNotExist();
         Matcher id = Pattern.compile("\\b[0-9A-Z]{26}\\b").matcher(waiting);
         assertThat(id.find()).as(waiting).isTrue();
