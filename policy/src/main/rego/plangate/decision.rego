@@ -1,7 +1,7 @@
 # METADATA
 # title: plangate's stock policy
 # description: |
-#   Judges one tool call against the grants that name its agent and tool. Its findings are:
+#   Judges one tool call, or one use of a resource or prompt, against the grants that name it and its agent. Its findings are:
 #     refusals      what no grant can lift, and observing does not waive
 #     faults[G]     why grant G does not cover the call
 #     questions[G]  why the call needs a person under grant G
@@ -40,9 +40,11 @@ clear := [grant.index |
 ]
 
 # Each set is built whole: OPA's plans copy a nested set for every member that a rule adds to it.
-faults[grant.index] := (tool_faults(grant) | path_faults(grant)) | egress_faults(grant) if {
-	some grant in input.policy.grants
-}
+faults[grant.index] := grant_faults(grant) if some grant in input.policy.grants
+
+grant_faults(grant) := item_faults(grant) if {
+	input.item
+} else := (tool_faults(grant) | path_faults(grant)) | egress_faults(grant)
 
 questions[grant.index] := tier_questions(grant) | command_questions(grant) if some grant in input.policy.grants
 

@@ -6,6 +6,7 @@ planned if is_object(input.plan)
 lacks_plan(holder) if {
 	not planned
 	not plan_optional(holder)
+	not input.item
 }
 
 plan_optional(holder) if holder.plans == "optional"

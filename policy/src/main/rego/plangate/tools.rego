@@ -31,6 +31,7 @@ reason(finding) := {
 	"message": sprintf("No grant gives this agent the tool %s. Ask an administrator for one.", [tool_name]),
 } if {
 	finding.kind == "no_grant"
+	input.tool
 }
 
 reason(finding) := {
@@ -42,6 +43,7 @@ reason(finding) := {
 	),
 } if {
 	finding.kind == "denied_tool"
+	input.tool
 }
 
 reason(finding) := {

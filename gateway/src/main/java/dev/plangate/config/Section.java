@@ -12,7 +12,9 @@ enum Section {
     STORE("dir", "postgres"),
     AGENT("key key_sha256 groups owner runs", ""),
     PERSON("key key_sha256 roles groups", ""),
-    SERVER("command args env cwd url headers root local attach timeout shared idle tools", "auth sandbox contracts"),
+    SERVER(
+            "command args env cwd url headers protocol methods root local attach timeout shared idle tools",
+            "auth sandbox contracts"),
     PLANS("issuers max_lifetime", ""),
     ISSUER("issuer jwks agents", ""),
     APPROVALS("hold expire", "webhook"),

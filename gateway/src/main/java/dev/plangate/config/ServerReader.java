@@ -34,6 +34,8 @@ final class ServerReader {
         return new ServerSettings(
                 name,
                 transport,
+                protocol(server.get("protocol"), transport),
+                MethodNames.read(server.get("methods")),
                 paths(server.get("root"), local, transport),
                 server.get("attach").or(AttachMode.REVIEW, attach -> attach.choice(AttachMode.class)),
                 server.get("timeout").or(DEFAULT_TIMEOUT, Quantities::positiveDuration),
@@ -42,6 +44,14 @@ final class ServerReader {
                 DeclaredContracts.read(server.get("tools")),
                 server.get("tools").entries().values().stream()
                         .anyMatch(tool -> !tool.get("arguments").entries().isEmpty()));
+    }
+
+    private static ServerProtocol protocol(Field field, Transport transport) {
+        ServerProtocol protocol = field.or(ServerProtocol.AUTO, given -> given.choice(ServerProtocol.class));
+        if (protocol == ServerProtocol.SSE && transport instanceof Transport.Stdio) {
+            throw field.error("sse applies only to a server with a url");
+        }
+        return protocol;
     }
 
     private PathContext paths(Field root, boolean local, Transport transport) {

@@ -5,10 +5,12 @@ import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.document.Field;
 import dev.plangate.facts.PathContext;
 import java.time.Duration;
+import java.util.Set;
 
 /**
- * One MCP server behind the gateway.
+ * One MCP server behind the gateway. Two readings of an unchanged entry are equal.
  *
+ * @param methods the requests and notifications that have no rule, and are let through by name
  * @param paths its {@code root} and {@code local} keys: how its path arguments are resolved
  * @param timeout the longest wait for one call's result
  * @param shared whether all sessions use one process or upstream session
@@ -18,6 +20,8 @@ import java.time.Duration;
 public record ServerSettings(
         String name,
         Transport transport,
+        ServerProtocol protocol,
+        Set<String> methods,
         PathContext paths,
         AttachMode attach,
         Duration timeout,

@@ -67,6 +67,8 @@ class ConfigurationReaderTest {
                 .isEqualTo(new ServerSettings(
                         "child",
                         new Transport.Stdio("run", List.of(), Map.of(), folder),
+                        ServerProtocol.AUTO,
+                        Set.of(),
                         new PathContext(null, true, "/home/lead"),
                         AttachMode.REVIEW,
                         Duration.ofMinutes(15),
@@ -185,6 +187,22 @@ class ConfigurationReaderTest {
     }
 
     @Test
+    void aServerEqualsItselfUntilItsEntryChanges() throws IOException {
+        String text = """
+                servers:
+                  child: {command: run, args: [a], env: {A: b}, root: ., tools: {t: {arguments: {"a/*/b": url}}}}
+                  far: {url: "https://h/mcp", headers: {A: b}, protocol: sse, methods: [toolset/x, notifications/acme]}
+                """;
+        Map<String, ServerSettings> servers = read(text).servers();
+
+        assertThat(servers.get("far").protocol()).isEqualTo(ServerProtocol.SSE);
+        assertThat(servers.get("far").methods()).containsOnly("toolset/x", "notifications/acme");
+        assertThat(read(text).servers()).isEqualTo(servers).hasSameHashCodeAs(servers);
+        assertThat(read(text.replace(": url}", ": payload}")).servers()).isNotEqualTo(servers);
+        assertThat(read(text.replace("toolset/x", "toolset/y")).servers()).isNotEqualTo(servers);
+    }
+
+    @Test
     void numbersGivenToAProcessKeepTheirSpelling() throws IOException {
         Transport.Stdio stdio = stdio("args: [8080, 1.10, 0755, 1e3, 0x1F, True], env: {DEBUG: 1}");
 
@@ -195,6 +213,14 @@ class ConfigurationReaderTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             version: 2 => version 1 only
+            servers: {s: {command: run, protocol: sse}} => sse applies only to a server with a url
+            servers: {s: {command: run, protocol: stateles}} => stateless
+            servers: {s: {command: run, methods: [Tools/Call]}} => "Tools/Call" belongs to MCP
+            servers: {s: {command: run, methods: [resources/write]}} => belongs to MCP
+            servers: {s: {command: run, methods: [logging/setLevel]}} => belongs to MCP
+            servers: {s: {command: run, methods: [NOTIFICATIONS/cancelled]}} => belongs to MCP
+            servers: {s: {command: run, methods: [" tools/call"]}} => with no space or wildcard
+            servers: {s: {command: run, methods: ["acme/*"]}} => with no space or wildcard
             servres: {} => servres: unknown key; did you mean "servers"?
             listen: {mcp: "localhost"} => expected HOST:PORT
             listen: {mcp: {port: 1}} => expected HOST:PORT

@@ -42,6 +42,11 @@ public final class UrlReader {
         return read("", value).normalized();
     }
 
+    static boolean hasWebScheme(String uri) {
+        int colon = Texts.schemeEnd(uri);
+        return colon > 0 && PORTS.containsKey(uri.substring(0, colon).toLowerCase(Locale.ROOT));
+    }
+
     static int port(String digits) {
         if (!Texts.isDigits(digits) || digits.length() > 9 || Integer.parseInt(digits) > MAX_PORT) {
             throw new UnreadableException("its port is not a number up to " + MAX_PORT + "; correct it");
@@ -51,11 +56,7 @@ public final class UrlReader {
 
     /** Servers put either web scheme in front. Some would open a file, so what looks like a path is refused. */
     private static UrlFact withoutScheme(String argument, String url) {
-        int colon = Texts.schemeEnd(url);
-        if (url.isEmpty()
-                || url.startsWith("/")
-                || url.contains("..")
-                || (colon > 0 && PORTS.containsKey(url.substring(0, colon).toLowerCase(Locale.ROOT)))) {
+        if (url.isEmpty() || url.startsWith("/") || url.contains("..") || hasWebScheme(url)) {
             throw new UnreadableException("it is not a whole URL; start it with https:// and a host");
         }
         UrlFact secure = read(argument, "https", url, 0);

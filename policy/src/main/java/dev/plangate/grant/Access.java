@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The part of the rules that bears on one agent's use of one tool. Immutable; keep it for as long as the three last. */
-public final class Access {
+public final class Access implements ApplicableRules {
     private final PolicyRules rules;
     private final Agent agent;
     private final Tool tool;
@@ -58,11 +58,12 @@ public final class Access {
         return tool;
     }
 
+    @Override
     public Mode mode() {
         return rules.mode();
     }
 
-    /** The grant's selectors of people, none for the default; absent unless the grant names this agent and tool. */
+    @Override
     public Optional<List<String>> approvers(long grantIndex) {
         for (Grant grant : grants) {
             if (grant.index() == grantIndex) {

@@ -4,10 +4,13 @@ import dev.plangate.contract.Tool;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
 import dev.plangate.facts.EgressPattern;
+import dev.plangate.facts.Facts;
 import dev.plangate.facts.PathContext;
 import dev.plangate.facts.PathReader;
+import dev.plangate.facts.UrlReading;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -17,28 +20,30 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param targets the denied paths and hosts as Rego sees them; the same for every agent and tool
  */
-record DenyLists(JsonNode targets, List<ServerPattern> tools) {
+record DenyLists(JsonNode targets, List<Glob> paths, List<EgressPattern> egress, List<ServerPattern> tools) {
 
     static DenyLists read(Field deny, PathContext here) {
         deny.allowOnly("paths", "egress", "tools");
-        ObjectNode targets = paths(deny.get("paths").list(Placeholder::refuseIn), here);
+        List<Glob> anyPath = new ArrayList<>();
+        ObjectNode targets = readPaths(deny.get("paths").list(Placeholder::refuseIn), here, anyPath);
+        List<EgressPattern> egress = deny.get("egress").list(host -> EgressPattern.read(Placeholder.refuseIn(host)));
         ArrayNode hosts = targets.putArray("egress");
-        for (Field field : deny.get("egress").list(Placeholder::refuseIn)) {
-            EgressPattern pattern = EgressPattern.read(field);
+        for (EgressPattern pattern : egress) {
             ObjectNode host = HostPattern.toJson(pattern).put("rule", rule("egress", hosts.size()));
             hosts.add(pattern.port() == null ? host.put("ports", "any") : host);
         }
         return new DenyLists(
                 targets,
+                List.copyOf(anyPath),
+                egress,
                 deny.get("tools")
                         .list(tool ->
                                 ServerPattern.read(Placeholder.refuseIn(tool)).folded()));
     }
 
     /** Besides each pattern's own shapes there is their union, which is all that an allowed call is tested against. */
-    private static ObjectNode paths(List<Field> fields, PathContext here) {
+    private static ObjectNode readPaths(List<Field> fields, PathContext here, List<Glob> anyPath) {
         ArrayNode entries = Json.array();
-        List<Glob> anyPath = new ArrayList<>();
         List<Glob> anyFolder = new ArrayList<>();
         for (Field field : fields) {
             List<Glob> covers = PathPattern.read(field, here).spellings().stream()
@@ -61,13 +66,35 @@ record DenyLists(JsonNode targets, List<ServerPattern> tools) {
                 .set("any_folder", Shapes.of(anyFolder));
     }
 
+    /** For lists; a request is held against the same patterns in Rego. */
+    boolean reaches(Facts facts) {
+        return facts.paths().stream()
+                        .flatMap(fact -> fact.readings().stream())
+                        .anyMatch(reading -> Glob.anyMatches(paths, reading.folded()))
+                || facts.urls().stream()
+                        .flatMap(fact -> fact.readings().stream())
+                        .anyMatch(this::reaches);
+    }
+
+    private boolean reaches(UrlReading url) {
+        return egress.stream().anyMatch(host -> host.port() == null ? host.matchesHost(url) : host.matches(url));
+    }
+
     /** The entries that deny this tool, as Rego sees them. */
     ArrayNode entriesFor(Tool tool) {
+        return entries(tool.server(), name -> name.matches(PathReader.fold(tool.name())));
+    }
+
+    /** The entries that deny every tool of this server, and with them all else that it offers. */
+    ArrayNode entriesForAllOf(String server) {
+        return entries(server, Glob::matchesAll);
+    }
+
+    private ArrayNode entries(String server, Predicate<Glob> covers) {
         ArrayNode entries = Json.array();
         for (int i = 0; i < tools.size(); i++) {
             ServerPattern pattern = tools.get(i);
-            if (pattern.server().matches(PathReader.fold(tool.server()))
-                    && pattern.name().matches(PathReader.fold(tool.name()))) {
+            if (pattern.server().matches(PathReader.fold(server)) && covers.test(pattern.name())) {
                 entries.addObject()
                         .put("rule", rule("tools", i))
                         .put("written", pattern.place().text());

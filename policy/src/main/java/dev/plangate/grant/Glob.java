@@ -145,13 +145,39 @@ final class Glob {
         return false;
     }
 
+    /** With any text in place of each placeholder. */
+    Glob forAnyAgent() {
+        return new Glob(parts.stream()
+                .map(part -> part instanceof Slot ? Wildcard.TEXT : part)
+                .toList());
+    }
+
+    boolean isLiteral() {
+        return parts.size() == 1 && parts.get(0) instanceof Literal;
+    }
+
+    boolean matchesAll() {
+        return parts.size() == 1 && parts.get(0) == Wildcard.TEXT;
+    }
+
+    static boolean anyMatches(List<Glob> globs, String text) {
+        return globs.stream().anyMatch(glob -> glob.matches(text));
+    }
+
     /** The glob must be bound. */
     boolean matches(String text) {
         if (parts.size() == 1 && parts.get(0) instanceof Literal literal) {
             return text.equals(literal.text());
         }
-        if (parts.size() == 1 && parts.get(0) == Wildcard.TEXT) {
+        if (matchesAll()) {
             return true;
+        }
+        for (Part part : parts) {
+            // Rules out most texts before the expression runs. A literal's last character may be an optional slash.
+            if (part instanceof Literal literal
+                    && !text.contains(literal.text().substring(0, literal.text().length() - 1))) {
+                return false;
+            }
         }
         Pattern pattern = compiled;
         if (pattern == null) {

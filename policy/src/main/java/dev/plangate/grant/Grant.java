@@ -7,9 +7,12 @@ import dev.plangate.document.Field;
 import dev.plangate.document.Json;
 import dev.plangate.document.WireNames;
 import dev.plangate.facts.PathContext;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
@@ -41,12 +44,6 @@ record Grant(
         @Nullable PlanRequirement plans,
         Derived derived,
         boolean unattended) {
-
-    enum ServerRequest {
-        ELICITATION,
-        SAMPLING,
-        ROOTS
-    }
 
     enum Derived {
         DENY,
@@ -114,8 +111,36 @@ record Grant(
     }
 
     boolean names(Agent agent, Tool tool) {
-        return to.stream().anyMatch(selector -> agent.isNamedBy(selector.text()))
-                && tools.stream().anyMatch(pattern -> pattern.matches(agent, tool.server(), tool.name()));
+        return isFor(agent) && tools.stream().anyMatch(pattern -> pattern.matches(agent, tool.server(), tool.name()));
+    }
+
+    boolean names(Agent agent, String server) {
+        return isFor(agent) && serverPatterns().anyMatch(pattern -> pattern.namesServer(agent, server));
+    }
+
+    boolean couldName(String server) {
+        return serverPatterns()
+                .anyMatch(pattern -> pattern.server().forAnyAgent().matches(server));
+    }
+
+    Stream<ServerPattern> serverPatterns() {
+        return Stream.of(tools, resources, prompts).flatMap(List::stream);
+    }
+
+    private boolean isFor(Agent agent) {
+        return to.stream().anyMatch(selector -> agent.isNamedBy(selector.text()));
+    }
+
+    static Set<ServerRequest> serverRequestsOf(List<Grant> grants, Mode mode) {
+        Set<ServerRequest> union =
+                mode == Mode.OBSERVE ? EnumSet.allOf(ServerRequest.class) : EnumSet.noneOf(ServerRequest.class);
+        grants.forEach(grant -> union.addAll(grant.serverRequests()));
+        return Collections.unmodifiableSet(union);
+    }
+
+    /** Write implies read. */
+    List<Glob> readable(Agent agent, boolean local) {
+        return paths(Stream.concat(readPaths.stream(), writePaths.stream()), agent, local);
     }
 
     /** As Rego sees it. Links on this machine say nothing about a server elsewhere, hence {@code local}. */
@@ -129,8 +154,8 @@ record Grant(
             json.set("scopes", Shapes.described(bind(scopes, agent).toList()));
         }
         json.putObject("paths")
-                .set("read", paths(Stream.concat(readPaths.stream(), writePaths.stream()), agent, local))
-                .set("write", paths(writePaths.stream(), agent, local));
+                .set("read", Shapes.described(readable(agent, local)))
+                .set("write", Shapes.described(paths(writePaths.stream(), agent, local)));
         ArrayNode hosts = json.putArray("egress");
         egress.forEach(pattern -> pattern.bind(agent).map(HostPattern::toJson).ifPresent(hosts::add));
         json.set(
@@ -147,10 +172,9 @@ record Grant(
         return globs.stream().map(glob -> glob.bind(agent)).flatMap(Optional::stream);
     }
 
-    private static ObjectNode paths(Stream<PathPattern> patterns, Agent agent, boolean local) {
-        return Shapes.described(
-                patterns.flatMap(pattern -> local ? pattern.spellings().stream() : Stream.of(pattern.written()))
-                        .flatMap(glob -> glob.bind(agent, Placeholder::asPathSegment).stream())
-                        .toList());
+    private static List<Glob> paths(Stream<PathPattern> patterns, Agent agent, boolean local) {
+        return patterns.flatMap(pattern -> local ? pattern.spellings().stream() : Stream.of(pattern.written()))
+                .flatMap(glob -> glob.bind(agent, Placeholder::asPathSegment).stream())
+                .toList();
     }
 }

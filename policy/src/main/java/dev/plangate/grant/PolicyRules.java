@@ -13,8 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The configuration's mode, grants and deny lists. Immutable. */
@@ -87,6 +87,20 @@ public final class PolicyRules {
         return new Access(this, agent, tool, naming, deny);
     }
 
+    /** Looks through every grant, so the result is worth keeping. Never touches the disk. */
+    public ServerAccess access(Agent agent, String server) {
+        List<Grant> naming =
+                grants.stream().filter(grant -> grant.names(agent, server)).toList();
+        return new ServerAccess(mode, agent, server, naming, deny);
+    }
+
+    /** All that the server could be allowed to ask of some agent's host. */
+    public Set<ServerRequest> serverRequests(String server) {
+        List<Grant> naming =
+                grants.stream().filter(grant -> grant.couldName(server)).toList();
+        return deny.entriesForAllOf(server).isEmpty() ? Grant.serverRequestsOf(naming, mode) : Set.of();
+    }
+
     /** The selectors and servers that match nothing. Each predicate says whether a selector names someone. */
     public List<Warning> warnings(
             Predicate<String> namesAnAgent, Predicate<String> namesAPerson, Collection<String> servers) {
@@ -94,8 +108,7 @@ public final class PolicyRules {
         for (Grant grant : grants) {
             warnOfSelectors(grant.to(), namesAnAgent, "agent", warnings);
             warnOfSelectors(grant.approvers(), namesAPerson, "person", warnings);
-            Stream.of(grant.tools(), grant.resources(), grant.prompts())
-                    .forEach(patterns -> warnOfServers(patterns, servers, warnings));
+            warnOfServers(grant.serverPatterns().toList(), servers, warnings);
         }
         warnOfServers(deny.tools(), servers.stream().map(PathReader::fold).toList(), warnings);
         return warnings;

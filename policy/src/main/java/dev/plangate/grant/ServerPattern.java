@@ -21,8 +21,12 @@ record ServerPattern(Field place, Glob server, Glob name) {
         return new ServerPattern(place, server.mapLiterals(PathReader::fold), name.mapLiterals(PathReader::fold));
     }
 
+    boolean namesServer(Agent agent, String serverName) {
+        return server.bind(agent).filter(glob -> glob.matches(serverName)).isPresent();
+    }
+
     boolean matches(Agent agent, String serverName, String itemName) {
-        return server.bind(agent).filter(glob -> glob.matches(serverName)).isPresent()
+        return namesServer(agent, serverName)
                 && name.bind(agent).filter(glob -> glob.matches(itemName)).isPresent();
     }
 }

@@ -47,13 +47,20 @@ final class FactValues {
     private FactValues() {}
 
     static Value of(Call call, List<Violation> violations) {
-        Facts facts = call.facts();
+        return of(call.facts(), lists(call.tool().contract(), call.facts()), violations);
+    }
+
+    static Value of(Facts facts) {
+        return of(facts, ArrayValue.EMPTY, List.of());
+    }
+
+    private static Value of(Facts facts, Value lists, List<Violation> violations) {
         return FACTS.with(
                 paths(facts.paths()),
                 urls(facts.urls()),
                 recipients(facts.recipients()),
                 ArrayValue.of(facts.commands(), FactValues::command),
-                lists(call.tool().contract(), facts),
+                lists,
                 ArrayValue.of(violations, FactValues::violation),
                 ArrayValue.of(facts.unreadable(), reason -> Values.fromJson(reason.toJson())),
                 ArrayValue.of(facts.resources(), FactValues::resource),

@@ -6,7 +6,12 @@ import dev.plangate.contract.Tool;
 import dev.plangate.decision.Agent;
 import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
+import dev.plangate.facts.Facts;
+import dev.plangate.facts.PathContext;
+import dev.plangate.facts.ResourceUri;
 import dev.plangate.grant.Access;
+import dev.plangate.grant.ApplicableRules;
+import dev.plangate.grant.ServerAccess;
 import dev.plangate.rego.value.BooleanValue;
 import dev.plangate.rego.value.NullValue;
 import dev.plangate.rego.value.NumberValue;
@@ -18,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Rego's {@code input} for one call: its facts, and the rules that bear on it. It holds no payload. */
+/** Rego's {@code input} for one request: its facts, and the rules that bear on it. It holds no payload. */
 public final class PolicyInput {
     /** Raised when a member changes its meaning or goes away. */
     public static final int VERSION = 1;
 
     private static final ObjectShape INPUT =
             ObjectShape.of("facts", "policy", "tool", "deny", "plan", "version", "agent");
+    private static final ObjectShape ITEM_INPUT = ObjectShape.of("facts", "policy", "item", "deny", "version", "agent");
     private static final ObjectShape PLAN = ObjectShape.of("fixes_every_argument", "id", "step");
 
     // Weak keys are compared by identity, and an entry lasts only as long as the gateway keeps its key.
@@ -33,7 +39,10 @@ public final class PolicyInput {
     private static final LoadingCache<Access, Standing> STANDING =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Standing::of);
 
-    private final Access access;
+    private static final LoadingCache<ServerAccess, ServerStanding> SERVER_STANDING =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(ServerStanding::of);
+
+    private final ApplicableRules access;
     private final Value value;
 
     /** What is the same for every call by one agent to one tool. */
@@ -43,18 +52,11 @@ public final class PolicyInput {
             JsonNode remoteJson = access.toJson(false);
             Value local = Values.fromJson(localJson);
             return new Standing(
-                    Values.fromJson(describe(access.agent())),
+                    PolicyInput.describe(access.agent()),
                     Values.fromJson(describe(access.tool())),
                     local,
                     remoteJson.equals(localJson) ? local : Values.fromJson(remoteJson),
                     DENIED_TARGETS.get(access.deniedTargets()));
-        }
-
-        private static ObjectNode describe(Agent agent) {
-            return Json.object()
-                    .put("name", agent.name())
-                    .put("owner", agent.owner())
-                    .set("groups", Json.array(agent.groups()));
         }
 
         private static ObjectNode describe(Tool tool) {
@@ -62,7 +64,23 @@ public final class PolicyInput {
         }
     }
 
-    private PolicyInput(Access access, Value value) {
+    /** What is the same for every request by one agent for one server's resources and prompts. */
+    private record ServerStanding(Value agent, Value localResources, Value remoteResources, Value prompts, Value deny) {
+        static ServerStanding of(ServerAccess access) {
+            return new ServerStanding(
+                    describe(access.agent()),
+                    Values.fromJson(access.resourcesToJson(true)),
+                    Values.fromJson(access.resourcesToJson(false)),
+                    Values.fromJson(access.promptsToJson()),
+                    DENIED_TARGETS.get(access.deniedTargets()));
+        }
+
+        Value input(Value item, Value policy, Facts facts) {
+            return ITEM_INPUT.with(FactValues.of(facts), policy, item, deny, NumberValue.of(VERSION), agent);
+        }
+    }
+
+    private PolicyInput(ApplicableRules access, Value value) {
         this.access = access;
         this.value = value;
     }
@@ -85,12 +103,39 @@ public final class PolicyInput {
                         standing.agent()));
     }
 
+    /** For reading or subscribing. {@code facts} are {@link ResourceUri#facts} of the same URI and paths. */
+    public static PolicyInput ofResource(ServerAccess access, String uri, Facts facts, PathContext paths) {
+        ServerStanding standing = SERVER_STANDING.get(access);
+        Value policy = paths.local() ? standing.localResources() : standing.remoteResources();
+        return new PolicyInput(access, standing.input(ItemValues.resource(access, uri), policy, facts));
+    }
+
+    /** For completing a template's variable. It is allowed when some expansion could be granted. */
+    public static PolicyInput ofTemplate(ServerAccess access, String uriTemplate) {
+        ServerStanding standing = SERVER_STANDING.get(access);
+        Value item = ItemValues.template(access, uriTemplate);
+        return new PolicyInput(access, standing.input(item, standing.remoteResources(), Facts.NONE));
+    }
+
+    /** For getting a prompt, or completing its argument. */
+    public static PolicyInput ofPrompt(ServerAccess access, String name) {
+        ServerStanding standing = SERVER_STANDING.get(access);
+        return new PolicyInput(access, standing.input(ItemValues.prompt(access, name), standing.prompts(), Facts.NONE));
+    }
+
+    private static Value describe(Agent agent) {
+        return Values.fromJson(Json.object()
+                .put("name", agent.name())
+                .put("owner", agent.owner())
+                .set("groups", Json.array(agent.groups())));
+    }
+
     private static Value describe(PlanState plan) {
         return PLAN.with(
                 BooleanValue.of(plan.fixesEveryArgument()), StringValue.of(plan.plan()), StringValue.of(plan.step()));
     }
 
-    Access access() {
+    ApplicableRules access() {
         return access;
     }
 

@@ -3,8 +3,9 @@ package dev.plangate.rego;
 import dev.plangate.decision.Reason;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.SafeText;
-import dev.plangate.grant.Access;
+import dev.plangate.grant.ApplicableRules;
 import dev.plangate.grant.Mode;
+import dev.plangate.grant.ServerAccess;
 import dev.plangate.rego.value.ArrayValue;
 import dev.plangate.rego.value.BooleanValue;
 import dev.plangate.rego.value.NumberValue;
@@ -42,7 +43,7 @@ final class VerdictReader {
     private VerdictReader() {}
 
     /** {@code document} is null when the decision is undefined. */
-    static Verdict read(@Nullable Value document, Access access) {
+    static Verdict read(@Nullable Value document, ApplicableRules access) {
         if (document == null) {
             throw malformed(
                     "is undefined; is the policy loaded, and written for input version " + PolicyInput.VERSION + "?");
@@ -58,7 +59,7 @@ final class VerdictReader {
         };
     }
 
-    private static Verdict allow(ObjectValue decision, Access access) {
+    private static Verdict allow(ObjectValue decision, ApplicableRules access) {
         List<Reason> waived = waived(decision, access);
         boolean enforced = access.mode() == Mode.ENFORCE;
         if (decision.get(GRANT) == null && !waived.isEmpty()) {
@@ -68,9 +69,12 @@ final class VerdictReader {
         return new Verdict(List.of(), List.of(), false, grant, approvers(grant, access), waived, enforced);
     }
 
-    private static Verdict ask(ObjectValue decision, Access access) {
+    private static Verdict ask(ObjectValue decision, ApplicableRules access) {
         if (access.mode() == Mode.OBSERVE) {
             throw malformed("asks, though the policy is only observed");
+        }
+        if (access instanceof ServerAccess) {
+            throw malformed("asks about a resource or a prompt");
         }
         List<Reason> asks = reasons(decision, ASKS);
         if (!asks.stream().allMatch(ask -> ask.is(ReasonCode.APPROVAL_REQUIRED) && ask.rule() != null)) {
@@ -91,7 +95,7 @@ final class VerdictReader {
         return new Verdict(denials, List.of(), false, null, List.of(), List.of(), true);
     }
 
-    private static List<Reason> waived(ObjectValue decision, Access access) {
+    private static List<Reason> waived(ObjectValue decision, ApplicableRules access) {
         if (decision.get(WAIVED) == null) {
             return List.of();
         }
@@ -110,7 +114,7 @@ final class VerdictReader {
         throw malformed("does not give the index of the grant that covers the call");
     }
 
-    private static List<String> approvers(int grant, Access access) {
+    private static List<String> approvers(int grant, ApplicableRules access) {
         return access.approvers(grant)
                 .orElseThrow(() -> malformed("cites grant " + grant + ", which does not name this agent and tool"));
     }
