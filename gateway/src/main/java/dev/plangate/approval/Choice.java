@@ -5,5 +5,15 @@ public enum Choice {
     ONCE,
     SESSION,
     APPROVE,
-    DENY
+    DENY;
+
+    /** Completes "This was ...". */
+    public String participle() {
+        return switch (this) {
+            case ONCE -> "approved once";
+            case SESSION -> "approved for the session";
+            case APPROVE -> "approved";
+            case DENY -> "denied";
+        };
+    }
 }

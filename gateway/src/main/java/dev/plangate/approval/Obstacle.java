@@ -41,15 +41,9 @@ public final class Obstacle extends RuntimeException {
     }
 
     static Obstacle answered(Choice answer, String person) {
-        String given = switch (answer) {
-            case ONCE -> "approved once";
-            case SESSION -> "approved for the session";
-            case APPROVE -> "approved";
-            case DENY -> "denied";
-        };
         return new Obstacle(
                 Type.ALREADY_ANSWERED,
-                "This was already " + given + " by " + person + ".",
+                "This was already " + answer.participle() + " by " + person + ".",
                 new Earlier(answer, person));
     }
 

@@ -25,6 +25,8 @@ import picocli.CommandLine.ParameterException;
             ServeCommand.class,
             KeysCommand.class,
             PlanCommand.class,
+            ApprovalsCommand.class,
+            ToolsCommand.class,
             AuditCommand.class,
             PolicyCommand.class,
         })

@@ -7,5 +7,6 @@ import picocli.CommandLine.Command;
         description = "Work with plans.",
         subcommands = {
             PlanSignCommand.class,
+            PlanRevokeCommand.class,
         })
 final class PlanCommand {}

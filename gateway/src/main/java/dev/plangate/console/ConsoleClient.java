@@ -14,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -56,8 +57,16 @@ public final class ConsoleClient {
                 .toList();
     }
 
-    public JsonNode approval(String id) {
-        return send("approvals/" + encode(id), null);
+    /** Empty when the item no longer waits. */
+    public Optional<JsonNode> approval(String id) {
+        try {
+            return Optional.of(send("approvals/" + encode(id), null));
+        } catch (ConsoleException e) {
+            if (e.isGone()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     public JsonNode answer(String id, Choice answer, @Nullable String note) {
