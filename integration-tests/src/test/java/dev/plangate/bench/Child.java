@@ -1,0 +1,85 @@
+package dev.plangate.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A process that the benchmark started, and what the operating system knows of it. {@code log} is its stderr. */
+record Child(String name, Process process, Path log) {
+    /** Waits for a clean exit, and gives what is left of standard output. */
+    String output() throws IOException, InterruptedException {
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+        if (process.waitFor() != 0) {
+            throw failure("exited with " + process.exitValue() + ": " + output);
+        }
+        return output;
+    }
+
+    BenchFailure failure(String what) throws IOException {
+        return new BenchFailure((name + " " + what + "\n" + Files.readString(log)).strip());
+    }
+
+    /** User and system time of every thread, in this process and those below it. */
+    Duration cpu() {
+        return family().stream()
+                .map(member -> member.info()
+                        .totalCpuDuration()
+                        .orElseThrow(() -> new BenchFailure("the system reports no CPU time for " + name)))
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** Zero where there is no {@code /proc}. */
+    long residentBytes() throws IOException {
+        long kibibytes = 0;
+        for (ProcessHandle member : family()) {
+            String resident = Proc.field(member.pid() + "/status", "VmRSS").orElse("0");
+            kibibytes += Long.parseLong(resident.replace(" kB", ""));
+        }
+        return kibibytes * 1024;
+    }
+
+    /** The CPU time of a JVM's compiler threads. Needs {@code /proc}. */
+    Duration compilerCpu() throws IOException {
+        long ticks = 0;
+        try (Stream<Path> threads = Files.list(Proc.ROOT.resolve(process.pid() + "/task"))) {
+            for (Path thread : threads.toList()) {
+                ticks += compilerTicks(thread);
+            }
+        }
+        return Proc.TICK.multipliedBy(ticks);
+    }
+
+    void kill() {
+        if (!process.isAlive()) {
+            return;
+        }
+        List<ProcessHandle> family = family();
+        // Asked first, so that a parent reaps its workers and does not replace them.
+        process.toHandle().destroy();
+        process.onExit().completeOnTimeout(process, 3, TimeUnit.SECONDS).join();
+        family.forEach(ProcessHandle::destroyForcibly);
+        process.onExit().join();
+    }
+
+    private List<ProcessHandle> family() {
+        return Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
+    }
+
+    private static long compilerTicks(Path thread) throws IOException {
+        try {
+            String stat = Files.readString(thread.resolve("stat"));
+            String[] afterName = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+            return stat.contains("CompilerThre") ? Long.parseLong(afterName[11]) + Long.parseLong(afterName[12]) : 0;
+        } catch (NoSuchFileException ended) {
+            return 0;
+        }
+    }
+}

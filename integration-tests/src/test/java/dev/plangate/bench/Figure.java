@@ -1,0 +1,46 @@
+package dev.plangate.bench;
+
+import dev.plangate.bench.Results.Round;
+import java.util.function.ToDoubleBiFunction;
+
+/** What is reported of a round, given the same round's direct calls. */
+enum Figure {
+    CALLS_PER_SECOND("Calls per second", (round, direct) -> round.callsPerSecond()),
+    CPU_US_PER_CALL("CPU per call, us", (round, direct) -> round.cpuMicros()),
+    CORE_BUSY_PERCENT("Use of its core, %", (round, direct) -> 100 * round.busy()),
+    SERIAL_P50_US("Serial p50, us", (round, direct) -> round.p50Micros()),
+    SERIAL_P99_US("Serial p99, us", (round, direct) -> round.p99Micros()),
+    ADDED_P50_US("Added p50, us", (round, direct) -> round.p50Micros() - direct.p50Micros()),
+    ADDED_P99_US("Added p99, us", (round, direct) -> round.p99Micros() - direct.p99Micros()),
+    RESIDENT_MIB("Resident memory, MiB", (round, direct) -> round.residentBytes() / 1048576.0);
+
+    private final String title;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Each is a pure function.
+    private final ToDoubleBiFunction<Round, Round> formula;
+
+    Figure(String title, ToDoubleBiFunction<Round, Round> formula) {
+        this.title = title;
+        this.formula = formula;
+    }
+
+    String title() {
+        return title;
+    }
+
+    double of(Round round, Round direct) {
+        return formula.applyAsDouble(round, direct);
+    }
+
+    boolean isKnownFor(String target) {
+        return switch (this) {
+            case CALLS_PER_SECOND, SERIAL_P50_US, SERIAL_P99_US -> true;
+            case RESIDENT_MIB -> Proc.EXISTS && !target.equals(Target.DIRECT);
+            default -> !target.equals(Target.DIRECT);
+        };
+    }
+
+    boolean isCompared() {
+        return this != CORE_BUSY_PERCENT && this != SERIAL_P50_US && this != SERIAL_P99_US;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.plangate.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plangate.document.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The built jar, with plans, policy and audit at their defaults. */
+final class Gateway {
+    static final String AGENT_KEY = UUID.randomUUID().toString();
+
+    private static final String CONFIGURATION = """
+            version: 1
+            listen: {mcp: "127.0.0.1:0", console: "127.0.0.1:0", ops: "127.0.0.1:0"}
+            store: {dir: ./state}
+            agents:
+              builder: {key: "%s", groups: [dev]}
+            servers:
+              files:
+                url: "%s"
+                root: /srv/docs
+                attach: first_use
+                tools:
+                  write_file: {consequence: act, arguments: {path: write_path, content: payload}}
+            policy:
+              grants:
+                - to: ["group:dev"]
+                  tools: ["files/*"]
+                  paths: {read: ["/srv/docs/**"], write: ["/srv/docs/out/**"]}
+              deny: {paths: ["**/.env", "**/.ssh/**"]}
+            """;
+
+    private static final String PLAN = """
+            {"goal": "Write the notes", "expires_in": "24h", "steps": [
+              {"id": "write", "title": "Save each note", "server": "files", "tool": "write_file",
+               "arguments": {"path": {"under": "/srv/docs/out"}}, "max_calls": 1000000000}]}
+            """;
+
+    private final Workspace workspace;
+    private final Machine machine;
+    private final Path jar;
+    private final List<String> javaOptions = Stream.of(
+                    ("-Xmx256m " + System.getenv().getOrDefault("PLANGATE_JAVA_OPTS", "")).split("\\s+"))
+            .toList();
+    private final Child serving;
+    private final Duration startUp;
+    private final Target target;
+
+    Gateway(Workspace workspace, Machine machine, Path jar, URI upstream) throws IOException {
+        this.workspace = workspace;
+        this.machine = machine;
+        this.jar = jar.toAbsolutePath();
+        workspace.write("plangate.yaml", CONFIGURATION.formatted(AGENT_KEY, upstream));
+        long start = System.nanoTime();
+        serving = workspace.start("plangate serve", machine.onProxyCore(command(javaOptions, "serve", "--json")));
+        // Some Java options make the JVM print first.
+        String listeners = serving.process()
+                .inputReader(UTF_8)
+                .lines()
+                .filter(line -> line.startsWith("{"))
+                .findFirst()
+                .orElse(null);
+        if (listeners == null) {
+            throw serving.failure("did not start");
+        }
+        startUp = Duration.ofNanos(System.nanoTime() - start);
+        String mcp = Json.parse(listeners).required("mcp").stringValue();
+        target = new Target(Target.PLANGATE, URI.create(mcp + "/mcp/files"), serving);
+    }
+
+    Target target() {
+        return target;
+    }
+
+    String signPlan() throws IOException, InterruptedException {
+        Path plan = workspace.write("plan.json", PLAN);
+        return run("plan", "sign", plan.toString(), "--agent", "builder").output();
+    }
+
+    void stopAndCheckAudit() throws IOException, InterruptedException {
+        serving.process().toHandle().destroy();
+        serving.process().waitFor();
+        Child verify = run("audit", "verify", "--json");
+        Child export = run("audit", "export");
+        AuditTally tally = new AuditTally();
+        tally.addAll(export.process().getInputStream());
+        export.output();
+        tally.requireExactly(target.callsMade());
+        JsonNode verification = Json.parse(verify.output());
+        if (!verification.required("verified").booleanValue()
+                || !verification.required("unclosed").isEmpty()) {
+            throw new BenchFailure("the audit log is not signed to its end: " + verification);
+        }
+    }
+
+    ObjectNode describe() {
+        return Json.object()
+                .put("java_options", String.join(" ", javaOptions))
+                .put("ready_ms", startUp.toMillis())
+                .put("audited_calls", target.callsMade());
+    }
+
+    private Child run(String... arguments) throws IOException {
+        return workspace.start(
+                "plangate " + arguments[0] + " " + arguments[1],
+                machine.onAnyCore(command(List.of("-XX:+UseSerialGC"), arguments)));
+    }
+
+    private List<String> command(List<String> options, String... arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        // A killed JVM leaves its unpacked native libraries behind.
+        command.add("-Djava.io.tmpdir=" + workspace.folder());
+        command.addAll(options);
+        command.addAll(List.of("-jar", jar.toString()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+}

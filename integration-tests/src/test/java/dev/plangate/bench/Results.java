@@ -1,0 +1,21 @@
+package dev.plangate.bench;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** What was measured: each target's rounds, by its name. */
+record Results(Duration warmUp, boolean settled, Map<String, List<Round>> rounds) {
+    /**
+     * @param busy the proxy's share of its core under load
+     * @param disturbance what else took of that core meanwhile
+     */
+    record Round(
+            double callsPerSecond,
+            double cpuMicros,
+            double busy,
+            double disturbance,
+            double p50Micros,
+            double p99Micros,
+            long residentBytes) {}
+}

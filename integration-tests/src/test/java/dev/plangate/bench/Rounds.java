@@ -1,0 +1,110 @@
+package dev.plangate.bench;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Warms the targets up, then measures them in turn, round after round, so that a slow minute falls on all alike. */
+final class Rounds {
+    static final int CONNECTIONS = 32;
+
+    private static final Duration SLICE = Duration.ofSeconds(2);
+    /** Lets a proxy reopen the connections that it retired while the others had their turn. */
+    private static final Duration LEAD_IN = Duration.ofMillis(200);
+    /** The JIT has settled once it takes less than this share of the process's CPU, in so many slices in a row. */
+    private static final double SETTLED_SHARE = 0.02;
+
+    private static final int SETTLED_SLICES = 2;
+
+    private final Load load;
+    private final Machine machine;
+    private final Schedule schedule;
+
+    Rounds(Load load, Machine machine, Schedule schedule) {
+        this.load = load;
+        this.machine = machine;
+        this.schedule = schedule;
+    }
+
+    /** The last target is the gateway. */
+    Results run(List<Target> targets) throws IOException, InterruptedException {
+        Bench.say("warming up, for at most " + schedule.longestWarmUp().toSeconds() + " s");
+        Load.Hosts gateway = load.connect(targets.get(targets.size() - 1), CONNECTIONS);
+        long start = System.nanoTime();
+        boolean settled = warmUp(gateway);
+        Duration warmUp = Duration.ofNanos(System.nanoTime() - start);
+
+        List<Load.Hosts> all = new ArrayList<>();
+        for (Target other : targets.subList(0, targets.size() - 1)) {
+            all.add(load.connect(other, CONNECTIONS));
+            // The load and the server have a JIT too.
+            all.get(all.size() - 1).callFor(schedule.loaded(), CONNECTIONS);
+        }
+        all.add(gateway);
+
+        Map<String, List<Results.Round>> rounds = new LinkedHashMap<>();
+        for (int round = 1; round <= schedule.rounds(); round++) {
+            Bench.say("round " + round + " of " + schedule.rounds());
+            for (Load.Hosts hosts : all) {
+                rounds.computeIfAbsent(hosts.target().name(), name -> new ArrayList<>())
+                        .add(measure(hosts));
+            }
+        }
+        return new Results(warmUp, settled, rounds);
+    }
+
+    /** Takes every path that the rounds will take, so that they bring the JIT nothing new. */
+    private boolean warmUp(Load.Hosts hosts) throws IOException, InterruptedException {
+        Child jvm = hosts.target().proxy();
+        long end = System.nanoTime() + schedule.longestWarmUp().toNanos();
+        int quietSlices = 0;
+        while (quietSlices < SETTLED_SLICES && System.nanoTime() - end < 0) {
+            Duration cpu = jvm.cpu();
+            Duration compiling = Proc.EXISTS ? jvm.compilerCpu() : Duration.ZERO;
+            long calls = hosts.callFor(SLICE, CONNECTIONS).count();
+            hosts.callFor(LEAD_IN, 1);
+            if (Proc.EXISTS) {
+                double jit = share(jvm.compilerCpu().minus(compiling), jvm.cpu().minus(cpu));
+                Bench.say("  " + calls / SLICE.toSeconds() + " calls a second, the JIT at " + Math.round(100 * jit)
+                        + "%");
+                quietSlices = jit < SETTLED_SHARE ? quietSlices + 1 : 0;
+            }
+        }
+        return quietSlices == SETTLED_SLICES;
+    }
+
+    private Results.Round measure(Load.Hosts hosts) throws IOException, InterruptedException {
+        Target target = hosts.target();
+        hosts.callFor(LEAD_IN, CONNECTIONS);
+
+        Duration cpuBefore = target.cpu();
+        Duration coreBefore = machine.proxyCoreBusy();
+        long start = System.nanoTime();
+        long calls = hosts.callFor(schedule.loaded(), CONNECTIONS).count();
+        Duration took = Duration.ofNanos(System.nanoTime() - start);
+        Duration core = machine.proxyCoreBusy().minus(coreBefore);
+        Duration cpu = target.cpu().minus(cpuBefore);
+
+        long[] serial = hosts.callFor(schedule.serial(), 1).sorted().toArray();
+        return new Results.Round(
+                calls * 1e9 / took.toNanos(),
+                cpu.toNanos() / 1e3 / calls,
+                share(cpu, took),
+                Math.max(0, share(core.minus(cpu), took)),
+                percentile(serial, 50) / 1e3,
+                percentile(serial, 99) / 1e3,
+                target.proxy() == null ? 0 : target.proxy().residentBytes());
+    }
+
+    private static double share(Duration part, Duration whole) {
+        return (double) part.toNanos() / whole.toNanos();
+    }
+
+    /** By nearest rank. */
+    private static long percentile(long[] sorted, int percent) {
+        return sorted[(int) Math.ceil(sorted.length * percent / 100.0) - 1];
+    }
+}

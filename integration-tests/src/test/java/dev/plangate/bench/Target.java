@@ -1,0 +1,49 @@
+package dev.plangate.bench;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** An MCP endpoint to measure, and the proxy that serves it, if there is one. Its calls are numbered from 0. */
+final class Target {
+    static final String DIRECT = "direct";
+    static final String NGINX = "nginx";
+    static final String PLANGATE = "plangate";
+
+    private final String name;
+    private final URI url;
+    private final @Nullable Child proxy;
+    private final AtomicInteger calls = new AtomicInteger();
+
+    Target(String name, URI url, @Nullable Child proxy) {
+        this.name = name;
+        this.url = url;
+        this.proxy = proxy;
+    }
+
+    String name() {
+        return name;
+    }
+
+    URI url() {
+        return url;
+    }
+
+    @Nullable
+    Child proxy() {
+        return proxy;
+    }
+
+    Duration cpu() {
+        return proxy == null ? Duration.ZERO : proxy.cpu();
+    }
+
+    int nextCall() {
+        return calls.getAndIncrement();
+    }
+
+    int callsMade() {
+        return calls.get();
+    }
+}
