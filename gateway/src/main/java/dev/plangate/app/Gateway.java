@@ -19,6 +19,8 @@ import dev.plangate.gate.Rules;
 import dev.plangate.gate.Servers;
 import dev.plangate.gate.Toolbox;
 import dev.plangate.http.Connector;
+import dev.plangate.http.Resolver;
+import dev.plangate.http.TlsContexts;
 import dev.plangate.identity.Directory;
 import dev.plangate.inbound.Dispatcher;
 import dev.plangate.inbound.HostSessions;
@@ -93,10 +95,11 @@ public final class Gateway implements AutoCloseable {
         timer.setRemoveOnCancelPolicy(true);
         parts.onClose(timer::shutdownNow);
         BufferBudget budget = new BufferBudget(limits.bufferedBytes(), limits.requestBytes(), limits.resultBytes());
-        Connector connector = parts.add(new Connector(loops, limits.headerBytes()));
-        mcp = parts.add(Bound.open("mcp", configuration, loops));
-        console = parts.add(Bound.open("console", configuration, loops));
-        ops = parts.add(Bound.open("ops", configuration, loops));
+        TlsContexts tls = parts.add(new TlsContexts(clock));
+        Connector connector = parts.add(new Connector(loops, limits, Resolver.SYSTEM, tls));
+        mcp = parts.add(Bound.open("mcp", configuration, loops, tls));
+        console = parts.add(Bound.open("console", configuration, loops, tls));
+        ops = parts.add(Bound.open("ops", configuration, loops, tls));
 
         AuditRecords records = new AuditRecords(clock);
         Catalog catalog =

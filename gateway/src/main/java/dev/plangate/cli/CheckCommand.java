@@ -2,9 +2,11 @@ package dev.plangate.cli;
 
 import dev.plangate.config.Configuration;
 import dev.plangate.config.OpaSettings;
+import dev.plangate.config.ProxyServer;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.config.SigningKeyFile;
 import dev.plangate.config.SigningKeys;
+import dev.plangate.config.Transport;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
@@ -52,13 +54,19 @@ final class CheckCommand implements Callable<Integer> {
         PolicyRules rules = configuration.policy().rules();
         OpaSettings opa = configuration.policy().opa();
         line(invocation.configurationFile() + " is valid.");
-        configuration.listeners().byName().forEach((name, address) -> row(name, address.toString()));
+        configuration
+                .listeners()
+                .byName()
+                .forEach((name, address) -> row(name, address + (configuration.tlsOf(name) == null ? "" : ", TLS")));
         row("store", configuration.store().dir().toString());
         row("signing", configuration.signingKey().path() + (keyId == null ? " (made when first needed)" : ""));
         row("agents", listed(configuration.agents().keySet()));
         row("people", listed(configuration.people().keySet()));
         for (ServerSettings server : configuration.servers().values()) {
-            row("server", server.name() + ": " + server.transport() + ", attach " + WireNames.of(server.attach()));
+            row(
+                    "server",
+                    server.name() + ": " + server.transport() + way(server.transport()) + ", attach "
+                            + WireNames.of(server.attach()));
         }
         row(
                 "policy",
@@ -86,6 +94,12 @@ final class CheckCommand implements Callable<Integer> {
         warnings.forEach(warning ->
                 items.addObject().put("code", WireNames.of(warning.code())).put("message", warning.message()));
         return json;
+    }
+
+    private static String way(Transport transport) {
+        ProxyServer proxy =
+                transport instanceof Transport.Http http ? http.route().proxy().proxyFor(http.url()) : null;
+        return proxy == null ? "" : " through " + proxy;
     }
 
     private static String listed(Set<String> names) {

@@ -3,6 +3,7 @@ package dev.plangate.cli;
 import dev.plangate.config.HttpFields;
 import dev.plangate.config.Listeners;
 import dev.plangate.config.PrivateFiles;
+import dev.plangate.config.Route;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.config.Transport;
 import dev.plangate.document.BadInputException;
@@ -10,6 +11,7 @@ import dev.plangate.document.Json;
 import dev.plangate.identity.Keys;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -77,7 +79,8 @@ final class InitCommand implements Callable<Integer> {
         OptionValues.check("--name", name, field -> ServerSettings.checkName(field.text(), field));
         Path granted = root == null ? null : root.toAbsolutePath().normalize();
         if (url != null) {
-            Transport http = new Transport.Http(OptionValues.read("--url", url, HttpFields::url), Map.of());
+            URI endpoint = OptionValues.read("--url", url, HttpFields::url);
+            Transport http = new Transport.Http(endpoint, Map.of(), Route.direct(endpoint));
             return new StarterConfiguration(folder, nameOr("server"), http, granted);
         }
         if (command.isEmpty()) {

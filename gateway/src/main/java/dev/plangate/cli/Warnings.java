@@ -1,9 +1,13 @@
 package dev.plangate.cli;
 
+import dev.plangate.config.CertificateFiles;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.KeyDigest;
 import dev.plangate.config.ListenAddress;
+import dev.plangate.config.ListenerTls;
+import dev.plangate.config.OpaSettings;
 import dev.plangate.config.PersonRole;
+import dev.plangate.config.ProxyVariables;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.config.Transport;
 import dev.plangate.document.SafeText;
@@ -14,12 +18,14 @@ import dev.plangate.plan.TrustedIssuer;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a valid configuration leaves unprotected, or probably does not mean. */
 final class Warnings {
@@ -38,6 +44,8 @@ final class Warnings {
         NOT_ENFORCING,
         NO_APPROVER,
         NO_ADMIN,
+        CERTIFICATE_EXPIRED,
+        PROXY_WITHHELD,
         LISTENER_WITHOUT_TLS
     }
 
@@ -46,16 +54,18 @@ final class Warnings {
     private final Configuration configuration;
     private final Directory directory;
     private final String searchPath;
+    private final ProxyVariables proxies;
     private final List<Warning> found = new ArrayList<>();
 
-    private Warnings(Configuration configuration, String searchPath) {
+    private Warnings(Configuration configuration, Map<String, String> environment) {
         this.configuration = configuration;
         this.directory = new Directory(configuration);
-        this.searchPath = searchPath;
+        this.searchPath = environment.getOrDefault("PATH", "/bin:/usr/bin");
+        this.proxies = ProxyVariables.of(environment);
     }
 
     static List<Warning> about(Configuration configuration, Map<String, String> environment) {
-        Warnings warnings = new Warnings(configuration, environment.getOrDefault("PATH", "/bin:/usr/bin"));
+        Warnings warnings = new Warnings(configuration, environment);
         warnings.listeners();
         warnings.identities();
         configuration.servers().values().forEach(warnings::server);
@@ -65,13 +75,22 @@ final class Warnings {
 
     private void listeners() {
         configuration.listeners().byName().forEach((name, address) -> {
-            if (!address.isLoopback()) {
+            if (!address.isLoopback() && configuration.tlsOf(name) == null) {
                 add(
                         Code.LISTENER_WITHOUT_TLS,
                         "listen." + name + ": " + address + " is not loopback and has no TLS, so its traffic crosses"
-                                + " the network in clear; put a TLS proxy in front");
+                                + " the network in clear; cover it with the tls key, or put a TLS proxy in front");
             }
         });
+        ListenerTls tls = configuration.tls();
+        certificate("tls", tls == null ? null : tls.own());
+    }
+
+    private void certificate(String place, @Nullable CertificateFiles files) {
+        String lapse = files == null ? null : files.load().lapse(Instant.now());
+        if (lapse != null) {
+            add(Code.CERTIFICATE_EXPIRED, place + ".certificate: " + lapse + ", so peers will refuse it");
+        }
     }
 
     private void identities() {
@@ -105,6 +124,7 @@ final class Warnings {
             stdio(place, stdio);
         } else if (server.transport() instanceof Transport.Http http) {
             secrets(place, http.headers().values());
+            certificate(place + ".tls", http.route().tls().own());
             if (!server.paths().local() && ListenAddress.isLoopback(http.url().getHost())) {
                 add(
                         Code.LOOPBACK_NOT_LOCAL,
@@ -137,6 +157,13 @@ final class Warnings {
                             + (stdio.command().contains(" ") ? "; its arguments go under args" : ""));
         }
         folder(place + ".cwd", stdio.cwd());
+        for (String name : proxies.withheldFrom(stdio)) {
+            add(
+                    Code.PROXY_WITHHELD,
+                    place + ": it does not inherit " + name
+                            + ", which holds a user or password; if it needs the proxy, add " + name + ": \"${" + name
+                            + "}\" to its env");
+        }
         secrets(
                 place,
                 Stream.concat(stdio.args().stream(), stdio.env().values().stream())
@@ -170,6 +197,8 @@ final class Warnings {
 
     private void policy() {
         PolicyRules rules = configuration.policy().rules();
+        OpaSettings opa = configuration.policy().opa();
+        certificate("policy.opa.tls", opa == null ? null : opa.route().tls().own());
         if (rules.grantCount() == 0) {
             add(Code.NOTHING_GRANTED, "policy.grants: there are none, and nothing is granted by default");
         }

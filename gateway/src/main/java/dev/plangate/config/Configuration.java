@@ -20,6 +20,7 @@ public record Configuration(
         Path file,
         String name,
         Listeners listeners,
+        @Nullable ListenerTls tls,
         @Nullable URI publicUrl,
         StoreSettings store,
         SigningKeyFile signingKey,
@@ -38,6 +39,11 @@ public record Configuration(
         people = Collections.unmodifiableMap(new LinkedHashMap<>(people));
         servers = Collections.unmodifiableMap(new LinkedHashMap<>(servers));
         ownFiles = List.copyOf(ownFiles);
+    }
+
+    /** Null for a listener that speaks plain HTTP. */
+    public @Nullable ListenerTls tlsOf(String listener) {
+        return tls != null && tls.listeners().contains(listener) ? tls : null;
     }
 
     public PlanLimits planLimits() {

@@ -6,6 +6,7 @@ import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Scalars;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ final class ConfigurationFile {
     private final Path folder;
     private final String home;
     private final References references;
+    private final ProxyVariables proxyVariables;
     private final Set<Path> ownFiles = new LinkedHashSet<>();
     private final Map<String, Substituted> substitutedByPointer = new HashMap<>();
 
@@ -38,6 +40,7 @@ final class ConfigurationFile {
         this.folder = Objects.requireNonNull(file.toAbsolutePath().getParent()).normalize();
         this.home = environment.getOrDefault("HOME", System.getProperty("user.home"));
         this.references = new References(environment, this);
+        this.proxyVariables = ProxyVariables.of(environment);
         ownFiles.add(path());
     }
 
@@ -117,6 +120,10 @@ final class ConfigurationFile {
         return home;
     }
 
+    ProxyVariables proxyVariables() {
+        return proxyVariables;
+    }
+
     Path path(Field field) {
         return path(field.text(), field);
     }
@@ -141,6 +148,10 @@ final class ConfigurationFile {
     Path ownPath(String text, Field place) {
         Path path = path(text, place);
         ownFiles.add(path);
+        // Kubernetes renews a mounted file by putting it in a new folder beside the link, so the whole mount counts.
+        if (Files.isSymbolicLink(path) && Files.isSymbolicLink(path.resolveSibling("..data"))) {
+            ownFiles.add(Objects.requireNonNull(path.getParent()));
+        }
         return path;
     }
 

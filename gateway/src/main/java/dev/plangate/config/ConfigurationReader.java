@@ -53,6 +53,7 @@ public final class ConfigurationReader {
                 file.path(),
                 offline.name(),
                 Listeners.read(root.get("listen")),
+                root.get("tls").orNull(tls -> ListenerTls.read(tls, file)),
                 root.get("public_url").orNull(HttpFields::baseUrl),
                 offline.store(),
                 offline.signingKey(),

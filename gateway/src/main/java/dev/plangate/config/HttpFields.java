@@ -56,6 +56,13 @@ public final class HttpFields {
         return url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort());
     }
 
+    static int port(URI url) {
+        if (url.getPort() >= 0) {
+            return url.getPort();
+        }
+        return url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
+    }
+
     static Map<String, String> headers(Field headers, ConfigurationFile file) {
         Map<String, String> values = new HashMap<>();
         Set<String> seen = new HashSet<>();

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 
 /** An OPA server: its base URL without a trailing slash, and how long one decision may take. */
-public record OpaSettings(URI url, Duration timeout, Map<String, String> headers) {
+public record OpaSettings(URI url, Duration timeout, Map<String, String> headers, Route route) {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(2);
 
     public OpaSettings {
@@ -15,10 +15,12 @@ public record OpaSettings(URI url, Duration timeout, Map<String, String> headers
 
     static OpaSettings read(Field opa, ConfigurationFile file) {
         Section.OPA.check(opa);
+        URI url = HttpFields.baseUrl(opa.get("url"));
         return new OpaSettings(
-                HttpFields.baseUrl(opa.get("url")),
+                url,
                 opa.get("timeout").or(DEFAULT_TIMEOUT, Quantities::positiveDuration),
-                HttpFields.headers(opa.get("headers"), file));
+                HttpFields.headers(opa.get("headers"), file),
+                Route.read(opa, url, file));
     }
 
     @Override

@@ -6,20 +6,22 @@ import java.util.List;
 /** The keys of each mapping in the configuration. The published JSON Schema is tested against these. */
 enum Section {
     TOP(
-            "version name listen public_url store signing_key agents people servers plans approvals policy audit limits",
-            "tls oidc lock provenance egress_proxy discovery models telemetry"),
+            "version name listen tls public_url store signing_key agents people servers plans approvals policy audit limits",
+            "oidc lock provenance egress_proxy discovery models telemetry"),
     LISTEN("mcp console ops", ""),
+    TLS("certificate key listeners client_ca", ""),
+    CLIENT_TLS("ca certificate key server_name", ""),
     STORE("dir", "postgres"),
     AGENT("key key_sha256 groups owner runs", ""),
     PERSON("key key_sha256 roles groups", ""),
     SERVER(
-            "command args env cwd url headers protocol methods root local attach timeout shared idle tools",
+            "command args env cwd url headers tls proxy protocol methods root local attach timeout shared idle tools",
             "auth sandbox contracts"),
     PLANS("issuers max_lifetime", ""),
     ISSUER("issuer jwks agents", ""),
     APPROVALS("hold expire", "webhook"),
     POLICY("mode plans grants deny opa", "budgets bundle"),
-    OPA("url timeout headers", ""),
+    OPA("url timeout headers tls proxy", ""),
     AUDIT("sync", ""),
     LIMITS(
             "request_bytes result_bytes depth header_bytes tools plan_steps approvals sessions buffered_bytes"

@@ -3,6 +3,7 @@ package dev.plangate.config;
 import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.document.Field;
 import dev.plangate.facts.PathContext;
+import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -66,14 +67,15 @@ final class ServerReader {
         if (isStdio == server.get("url").isPresent()) {
             throw server.error("give either command (stdio) or url (HTTP)" + (isStdio ? ", not both" : ""));
         }
-        for (String key : isStdio ? List.of("headers") : List.of("args", "env", "cwd")) {
+        for (String key : isStdio ? List.of("headers", "tls", "proxy") : List.of("args", "env", "cwd")) {
             if (server.get(key).isPresent()) {
                 throw server.get(key).error("applies only to a server with a " + (isStdio ? "url" : "command"));
             }
         }
         if (!isStdio) {
+            URI url = HttpFields.url(server.get("url"));
             return new Transport.Http(
-                    HttpFields.url(server.get("url")), HttpFields.headers(server.get("headers"), file));
+                    url, HttpFields.headers(server.get("headers"), file), Route.read(server, url, file));
         }
         return new Transport.Stdio(
                 command(server.get("command")),

@@ -22,7 +22,7 @@ public sealed interface Transport {
     }
 
     /** Streamable HTTP. The URL has a host, and its scheme is {@code http} or {@code https} in lower case. */
-    record Http(URI url, Map<String, String> headers) implements Transport {
+    record Http(URI url, Map<String, String> headers, Route route) implements Transport {
         public Http {
             headers = Map.copyOf(headers);
         }

@@ -1,5 +1,6 @@
 package dev.plangate.http;
 
+import dev.plangate.config.Route;
 import dev.plangate.io.EventLoops;
 import io.netty.channel.EventLoop;
 import java.net.InetAddress;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keep-alive connections to one URL. Each event loop has its own, so a call never changes thread to reach a server.
- * The pool stays with the address that last worked, because a session lives on one replica.
+ * New pools take a name's addresses in turn. Each then stays with its address for as long as that accepts connections,
+ * because a session lives on one replica.
  */
 public final class ConnectionPool implements AutoCloseable {
     /**
@@ -23,15 +25,18 @@ public final class ConnectionPool implements AutoCloseable {
     private static final Duration IDLE = Duration.ofMillis(1_500);
 
     private final Connector connector;
-    private final Origin origin;
+    private final Destination destination;
+    private final int turn;
     private final String target;
     private final ConcurrentHashMap<EventLoop, Idle> idle = new ConcurrentHashMap<>();
     private volatile @Nullable InetAddress address;
     private volatile boolean closed;
 
-    public ConnectionPool(Connector connector, URI url) {
+    /** {@code url} may be one that the route's server redirects to; the route knows what must not follow. */
+    public ConnectionPool(Connector connector, URI url, Route route) {
         this.connector = connector;
-        this.origin = Origin.of(url);
+        this.destination = Destination.of(url, route);
+        this.turn = connector.nextTurn(destination.server());
         String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
         this.target = url.getRawQuery() == null ? path : path + "?" + url.getRawQuery();
     }
@@ -44,9 +49,9 @@ public final class ConnectionPool implements AutoCloseable {
         }
         InetAddress known = address;
         if (known == null) {
-            return resolveAndConnect(loop);
+            return resolve(loop).thenCompose(addresses -> connect(addresses, loop));
         }
-        return connect(List.of(known), loop).exceptionallyCompose(failure -> resolveAndConnect(loop));
+        return connect(List.of(known), loop).exceptionallyCompose(failure -> moveOn(known, failure, loop));
     }
 
     @Override
@@ -61,7 +66,7 @@ public final class ConnectionPool implements AutoCloseable {
     }
 
     String authority() {
-        return origin.authority();
+        return destination.server().authority();
     }
 
     void giveBack(PooledConnection connection) {
@@ -77,17 +82,25 @@ public final class ConnectionPool implements AutoCloseable {
         return existing != null ? existing : idle.computeIfAbsent(loop, Idle::new);
     }
 
-    private CompletableFuture<PooledConnection> resolveAndConnect(EventLoop loop) {
-        return EventLoops.resumeOn(loop, connector.resolve(origin)).thenCompose(addresses -> connect(addresses, loop));
+    private CompletableFuture<List<InetAddress>> resolve(EventLoop loop) {
+        return EventLoops.resumeOn(loop, connector.resolve(destination, turn));
+    }
+
+    private CompletableFuture<PooledConnection> moveOn(InetAddress failed, Throwable failure, EventLoop loop) {
+        return resolve(loop).thenCompose(addresses -> {
+            List<InetAddress> others =
+                    addresses.stream().filter(other -> !other.equals(failed)).toList();
+            return others.isEmpty() ? CompletableFuture.failedFuture(failure) : connect(others, loop);
+        });
     }
 
     private CompletableFuture<PooledConnection> connect(List<InetAddress> candidates, EventLoop loop) {
         InetAddress first = candidates.get(0);
         CompletableFuture<PooledConnection> attempt = connector
-                .connect(origin, first, loop)
+                .connect(destination, first, loop)
                 .thenApply(channel -> {
                     address = first;
-                    return new PooledConnection(channel, this);
+                    return new PooledConnection(channel, this, first);
                 });
         return candidates.size() == 1
                 ? attempt
@@ -136,7 +149,9 @@ public final class ConnectionPool implements AutoCloseable {
         }
 
         private boolean isFresh(PooledConnection connection) {
-            return connection.isOpen() && System.nanoTime() - connection.idleSince() < IDLE.toNanos();
+            return connection.isOpen()
+                    && connection.address().equals(address)
+                    && System.nanoTime() - connection.idleSince() < IDLE.toNanos();
         }
     }
 }

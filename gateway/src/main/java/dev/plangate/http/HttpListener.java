@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A listening socket. It is bound first and served later, since what a service must refuse depends on the ports that
@@ -26,7 +27,10 @@ public final class HttpListener implements AutoCloseable {
     private final Channel socket;
     private volatile HttpService service = Exchange::abort;
 
-    public HttpListener(EventLoops loops, InetSocketAddress address, int headerBytes) throws IOException {
+    /** Without {@code tls}, it speaks plain HTTP. */
+    public HttpListener(EventLoops loops, InetSocketAddress address, int headerBytes, @Nullable TlsContext tls)
+            throws IOException {
+        TlsEntrance entrance = tls == null ? null : new TlsEntrance(tls);
         connections = new DefaultChannelGroup(loops.next(), true);
         HttpDecoderConfig decoding = new HttpDecoderConfig()
                 .setMaxInitialLineLength(MAX_REQUEST_LINE)
@@ -45,6 +49,9 @@ public final class HttpListener implements AutoCloseable {
                             return;
                         }
                         connections.add(channel);
+                        if (entrance != null) {
+                            entrance.guard(channel);
+                        }
                         channel.pipeline()
                                 .addLast(new HttpServerCodec(decoding), new HostConnection(service, headerBytes));
                     }

@@ -19,6 +19,7 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
+import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +29,16 @@ import org.jspecify.annotations.Nullable;
 public final class PooledConnection {
     private final Channel channel;
     private final ConnectionPool pool;
+    private final InetAddress address;
     private @Nullable ResponseHandler handler;
     private boolean reusable;
     private boolean informational;
     private long idleSince;
 
-    PooledConnection(Channel channel, ConnectionPool pool) {
+    PooledConnection(Channel channel, ConnectionPool pool, InetAddress address) {
         this.channel = channel;
         this.pool = pool;
+        this.address = address;
         channel.pipeline().addLast(new Events());
     }
 
@@ -81,6 +84,11 @@ public final class PooledConnection {
         if (handler == responses) {
             fail(new IOException("the response was abandoned"));
         }
+    }
+
+    /** The server's, or its proxy's. */
+    InetAddress address() {
+        return address;
     }
 
     long idleSince() {

@@ -3,13 +3,14 @@ package dev.plangate.io;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Threads for work that must stay off the event loops: large bodies, signatures, files and DNS. */
-public final class Workers implements AutoCloseable {
+public final class Workers implements Executor, AutoCloseable {
     /** Work on a body up to this size takes less time than handing it to another thread and back. */
     public static final int SMALL_BODY_BYTES = 64 * 1024;
 
@@ -47,6 +48,12 @@ public final class Workers implements AutoCloseable {
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }
+    }
+
+    /** Throws {@link RejectedExecutionException} when the queue is full. */
+    @Override
+    public void execute(Runnable task) {
+        pool.execute(task);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.plangate.upstream;
 
+import dev.plangate.config.ProxyVariables;
 import dev.plangate.config.Transport;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,7 +19,7 @@ import java.util.function.BooleanSupplier;
 
 /** A stdio server's process, and every process that it starts. Its methods block. */
 final class ChildProcess {
-    /** All that a server inherits, so that it never sees the keys in the gateway's environment. */
+    /** All that a server inherits, proxies aside, so that it never sees the keys in the gateway's environment. */
     private static final Set<String> INHERITED = Set.of(
             "PATH",
             "HOME",
@@ -64,6 +65,7 @@ final class ChildProcess {
                 environment.put(name, value);
             }
         });
+        environment.putAll(ProxyVariables.of(gatewayEnvironment).inheritedBy(transport));
         environment.putAll(transport.env());
         environment.put(MARK, mark);
         process = builder.start();

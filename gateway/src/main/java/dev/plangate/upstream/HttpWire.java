@@ -49,7 +49,7 @@ final class HttpWire implements Wire {
         this.context = context;
         this.listener = listener;
         this.configuredHeaders = transport.headers();
-        this.pool = new ConnectionPool(context.connector(), transport.url());
+        this.pool = new ConnectionPool(context.connector(), transport.url(), transport.route());
     }
 
     @Override

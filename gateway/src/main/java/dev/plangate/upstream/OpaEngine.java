@@ -38,7 +38,7 @@ public final class OpaEngine implements PolicyEngine {
     public OpaEngine(OpaSettings settings, EventLoops loops, Connector connector) {
         this.settings = settings;
         this.loops = loops;
-        this.pool = new ConnectionPool(connector, URI.create(settings.url() + OpaDataApi.PATH));
+        this.pool = new ConnectionPool(connector, URI.create(settings.url() + OpaDataApi.PATH), settings.route());
     }
 
     @Override

@@ -153,7 +153,10 @@ class InitCommandTest {
         init("--url", url).succeeded();
 
         ServerSettings server = written().servers().get("server");
-        assertThat(server.transport()).isEqualTo(new Transport.Http(URI.create(url), Map.of()));
+        assertThat(server.transport()).isInstanceOfSatisfying(Transport.Http.class, http -> {
+            assertThat(http.url()).isEqualTo(URI.create(url));
+            assertThat(http.headers()).isEmpty();
+        });
         assertThat(server.paths().local()).isEqualTo(local);
     }
 

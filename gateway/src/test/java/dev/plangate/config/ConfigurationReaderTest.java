@@ -134,7 +134,14 @@ class ConfigurationReaderTest {
         assertThat(read.approvals()).isEqualTo(new ApprovalSettings(Duration.ZERO, Duration.ofHours(1)));
         assertThat(read.policy().opa())
                 .isEqualTo(new OpaSettings(
-                        URI.create("http://127.0.0.1:8181"), Duration.ofSeconds(2), Map.of("X-Tenant", "7")));
+                        URI.create("http://127.0.0.1:8181"),
+                        Duration.ofSeconds(2),
+                        Map.of("X-Tenant", "7"),
+                        new Route(
+                                Route.direct(URI.create("http://127.0.0.1:8181"))
+                                        .origin(),
+                                ClientTls.DEFAULT,
+                                ProxyVariables.of(Map.of()))));
         assertThat(read.audit().syncAlways()).isTrue();
         assertThat(read.limits())
                 .isEqualTo(new Limits(1000, 3 << 19, 484, 8000, 1, 2, 3, 4, 3L << 30, Duration.ofSeconds(5)));
@@ -303,7 +310,6 @@ class ConfigurationReaderTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "tls",
                 "oidc",
                 "lock",
                 "provenance",

@@ -42,7 +42,7 @@ class PublishedFilesTest {
         String name = WireNames.of(section);
         String pointer = switch (section) {
             case TOP -> "";
-            case AGENT, PERSON, SERVER, ISSUER -> "/$defs/" + name;
+            case AGENT, PERSON, SERVER, CLIENT_TLS, ISSUER -> "/$defs/" + name;
             case OPA -> "/properties/policy/properties/opa";
             default -> "/properties/" + name;
         };

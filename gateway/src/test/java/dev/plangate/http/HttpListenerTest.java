@@ -32,7 +32,7 @@ class HttpListenerTest {
 
     @BeforeEach
     void listen() throws IOException {
-        listener = new HttpListener(loops, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
+        listener = new HttpListener(loops, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256, null);
         listener.serve(exchange -> Futures.then(
                 exchange.readBody(new Body(10, budget.forRequestOf("a"))),
                 body -> {
