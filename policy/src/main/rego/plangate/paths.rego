@@ -26,7 +26,7 @@ refusals contains {"kind": "denied_content", "fact": place(path), "entry": entry
 }
 
 # Readings that differ only in what the deny lists see are reported once.
-place(path) := object.remove(path, ["folded"])
+place(path) := object.remove(path, ["folded", "reaches"])
 
 # Listing or creating a folder leaves what is in it alone. Deleting, moving and copying it do not.
 takes_whole_folders if input.tool.consequence == "delete"
@@ -59,7 +59,7 @@ reason(finding) := {
 	"rule": finding.entry.rule,
 	"message": sprintf(
 		`The denied pattern "%s" is reached by %s. No grant or approval lifts this; leave that path alone.`,
-		[excerpt(finding.entry.written), path_evidence(finding.fact)],
+		[excerpt(finding.entry.written), denied_evidence(finding.fact, finding.entry.covers)],
 	),
 } if {
 	finding.kind == "denied_path"
@@ -71,11 +71,22 @@ reason(finding) := {
 	"rule": finding.entry.rule,
 	"message": sprintf(
 		`The denied pattern "%s" lies inside %s. This tool can take a whole folder, so name what is in it instead.`,
-		[excerpt(finding.entry.written), path_evidence(finding.fact)],
+		[excerpt(finding.entry.written), denied_evidence(finding.fact, finding.entry.folders)],
 	),
 } if {
 	finding.kind == "denied_content"
 }
+
+# Names the first place that matched, when that is not the path itself: a file in the folder, or a link on the way.
+denied_evidence(fact, patterns) := sprintf(`%s, by way of "%s"`, [path_evidence(fact), excerpt(matched[0].reaches)]) if {
+	matched := [path |
+		some path in input.facts.paths
+		path.argument == fact.argument
+		path.path == fact.path
+		matches(patterns, path.folded)
+	]
+	matched[0].reaches
+} else := path_evidence(fact)
 
 path_evidence(path) := sprintf(`"%s", where "%s" may lead`, [excerpt(path.path), excerpt(path.via)]) if {
 	path.via

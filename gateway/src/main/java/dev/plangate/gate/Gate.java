@@ -129,7 +129,10 @@ public final class Gate {
         return passage.resume(workers.runIf(
                                 slow,
                                 () -> PolicyInput.of(
-                                        resolved.access(), reading.call(), charge == null ? null : charge.forPolicy()))
+                                        resolved.access(),
+                                        reading.call(),
+                                        charge == null ? null : charge.forPolicy(),
+                                        digests::of))
                         .thenCompose(input -> rules.engine().evaluate(input).exceptionally(failure -> {
                             throw Refusal.deny(ReasonCode.POLICY_ERROR.because("The policy gave no verdict: "
                                     + SafeText.visible(Futures.describe(failure))

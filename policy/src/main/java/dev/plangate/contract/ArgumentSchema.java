@@ -43,7 +43,12 @@ public final class ArgumentSchema {
 
     /** The arguments with omitted ones at their defaults. The given tree is never changed. */
     public JsonNode withDefaults(JsonNode arguments) {
-        return compiled().shape().withDefaults(arguments);
+        return compiled().shape().withDefaults(arguments, false);
+    }
+
+    /** Also with null members at their defaults, as many servers take them. Gives the same tree when it gains nothing. */
+    public JsonNode withDefaultsForNulls(JsonNode arguments) {
+        return compiled().shape().withDefaults(arguments, true);
     }
 
     /** What an admin should know: the parts of the schema that are skipped, or why it cannot be used. */

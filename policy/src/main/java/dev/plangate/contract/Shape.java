@@ -55,11 +55,13 @@ final class Shape {
     }
 
     /** Copies only the objects and lists that gain something. */
-    JsonNode withDefaults(JsonNode value) {
+    JsonNode withDefaults(JsonNode value, boolean forNulls) {
         if (!anyDefaults) {
             return value;
         }
-        return value.isObject() ? objectWithDefaults(value) : value.isArray() ? listWithDefaults(value) : value;
+        return value.isObject()
+                ? objectWithDefaults(value, forNulls)
+                : value.isArray() ? listWithDefaults(value, forNulls) : value;
     }
 
     private void step(String segment, Set<Shape> next) {
@@ -77,18 +79,20 @@ final class Shape {
         }
     }
 
-    private JsonNode objectWithDefaults(JsonNode object) {
+    private JsonNode objectWithDefaults(JsonNode object, boolean forNulls) {
         ObjectNode copy = null;
         for (Map.Entry<String, JsonNode> member : object.properties()) {
             JsonNode value = member.getValue();
-            JsonNode filled = value.isContainer() ? member(member.getKey()).withDefaults(value) : value;
+            JsonNode filled = value.isContainer() ? member(member.getKey()).withDefaults(value, forNulls) : value;
             if (isCopy(filled, value)) {
                 copy = copy == null ? Json.object().setAll((ObjectNode) object) : copy;
                 copy.set(member.getKey(), filled);
             }
         }
         for (Map.Entry<String, JsonNode> fallback : defaults.entrySet()) {
-            if (!object.has(fallback.getKey())) {
+            JsonNode given = object.get(fallback.getKey());
+            if (given == null
+                    || (forNulls && given.isNull() && !fallback.getValue().isNull())) {
                 copy = copy == null ? Json.object().setAll((ObjectNode) object) : copy;
                 copy.set(fallback.getKey(), fallback.getValue());
             }
@@ -96,10 +100,10 @@ final class Shape {
         return copy == null ? object : copy;
     }
 
-    private JsonNode listWithDefaults(JsonNode list) {
+    private JsonNode listWithDefaults(JsonNode list, boolean forNulls) {
         ArrayNode copy = null;
         for (int i = 0; i < list.size(); i++) {
-            JsonNode filled = item().withDefaults(list.get(i));
+            JsonNode filled = item().withDefaults(list.get(i), forNulls);
             if (isCopy(filled, list.get(i))) {
                 copy = copy == null ? Json.array().addAll((ArrayNode) list) : copy;
                 copy.set(i, filled);

@@ -9,15 +9,22 @@ import tools.jackson.databind.JsonNode;
  * A tool call as plans and policy see it. Neither tree may be changed.
  *
  * @param arguments as judged: what was sent, and omitted arguments at their schema's defaults
+ * @param facts of those arguments, and of the defaults that a server may use in place of their nulls
  * @param sent as the agent sent them, and as the server gets them
+ * @param literalFacts of those arguments alone, for constraints, to which a null is not equal to its default
  */
-public record Call(Tool tool, JsonNode arguments, Facts facts, PathContext paths, JsonNode sent) {
+public record Call(Tool tool, JsonNode arguments, Facts facts, PathContext paths, JsonNode sent, Facts literalFacts) {
 
     /** Blocks on the disk when {@link FactExtractor#touchesDisk} says so. Absent arguments count as none. */
+    @SuppressWarnings("ReferenceEquality") // A tree that gains nothing is handed back itself.
     public static Call of(Tool tool, JsonNode arguments, PathContext paths) {
         JsonNode sent = arguments.isMissingNode() || arguments.isNull() ? Json.object() : arguments;
         JsonNode judged = tool.schema().withDefaults(sent);
-        return new Call(tool, judged, FactExtractor.extract(tool, judged, sent, paths), paths, sent);
+        Facts literal = FactExtractor.extract(tool, judged, sent, paths);
+        JsonNode filled =
+                tool.contract().roles().isEmpty() ? judged : tool.schema().withDefaultsForNulls(judged);
+        Facts facts = filled == judged ? literal : FactExtractor.extract(tool, filled, sent, paths);
+        return new Call(tool, judged, facts, paths, sent, literal);
     }
 
     /** False for a value that only the schema's default supplies. */

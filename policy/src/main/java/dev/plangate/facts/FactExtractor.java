@@ -125,7 +125,7 @@ public final class FactExtractor {
             // Schemas often write "not given" as an empty default. An empty path, though, is the current folder.
             boolean emptyDefault = !role.isPath()
                     && "".equals(argument.value().stringValue(null))
-                    && ArgumentPath.valueAt(sent, argument.name()).isMissingNode();
+                    && !ArgumentPath.valueAt(sent, argument.name()).isString();
             if (!emptyDefault) {
                 refuse(argument, role, e.getMessage());
             }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds every place that a server might take a path for. */
 public final class PathReader {
@@ -19,7 +20,8 @@ public final class PathReader {
     private PathReader() {}
 
     /** The plain reading first. Blocks on the disk for a local server. Throws {@link UnreadableException}. */
-    public static List<PathReading> read(String value, PathContext context) {
+    public static List<PathReading> read(String written, PathContext context) {
+        String value = anchoredIfPlain(written, context);
         boolean plain = isPlain(value, context);
         if (plain && !context.local()) {
             return List.of(PathReading.of(value));
@@ -110,13 +112,34 @@ public final class PathReader {
         if (places.contains(place)) {
             return;
         }
-        String known = placesByBareNames.putIfAbsent(PathVariants.bareNames(place), place);
+        String known = places.isEmpty() ? null : knownSpellingOf(place);
         if (respelled && known != null) {
             readings.add(PathReading.forDenyOnly(known, place));
             return;
         }
         places.add(place);
         readings.add(PathReading.of(place));
+    }
+
+    /** Bare names are dear, so the first place gets its own only once there is a second. */
+    private @Nullable String knownSpellingOf(String place) {
+        if (placesByBareNames.isEmpty()) {
+            String first = places.iterator().next();
+            placesByBareNames.put(PathVariants.bareNames(first), first);
+        }
+        return placesByBareNames.putIfAbsent(PathVariants.bareNames(place), place);
+    }
+
+    /** Spares a relative path the search for other readings, when nothing in it could make one. */
+    private static String anchoredIfPlain(String value, PathContext context) {
+        if (context.root() == null
+                || value.isEmpty()
+                || !(Texts.isLetter(value.charAt(0)) || Texts.isDigit(value.charAt(0)))
+                || value.indexOf(':') >= 0) {
+            return value;
+        }
+        String anchored = PathSyntax.join(context.root(), value);
+        return isPlain(anchored, context) ? anchored : value;
     }
 
     private static String checked(String value) {

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 /** The clean-ups that servers apply to a path before they open it, in every order. */
 final class PathVariants {
     private static final int MAX_VARIANTS = 64;
+    private static final int MAX_TEXT = 32_768;
     private static final int MAX_LAYERS = 4;
     private static final List<UnaryOperator<String>> CLEAN_UPS = List.of(
             Texts::trim,
@@ -35,11 +36,13 @@ final class PathVariants {
                 waiting.add(text);
             }
         };
+        int length = 0;
         while (!waiting.isEmpty()) {
-            if (seen.size() > MAX_VARIANTS) {
+            String text = waiting.remove();
+            length += text.length();
+            if (seen.size() > MAX_VARIANTS || length > MAX_TEXT) {
                 throw new UnreadableException("it can be read in too many ways; send it without escapes or quotes");
             }
-            String text = waiting.remove();
             for (String anchored : PathSyntax.anchor(text, context)) {
                 String normalized = PathSyntax.normalize(anchored);
                 absolute.add(normalized);
@@ -57,6 +60,11 @@ final class PathVariants {
     }
 
     private static String bare(String name) {
+        if (Texts.isAscii(name)
+                && !Texts.containsAny(name, "%\"'")
+                && Texts.trim(name).equals(name)) {
+            return name;
+        }
         String bare = name;
         String before = null;
         for (int round = 0; round < MAX_LAYERS && !bare.equals(before); round++) {

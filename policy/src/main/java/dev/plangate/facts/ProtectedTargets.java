@@ -52,11 +52,13 @@ public final class ProtectedTargets {
     public List<Reason> refusals(Facts facts) {
         List<Reason> refusals = new ArrayList<>();
         for (PathFact fact : facts.paths()) {
-            if (refusals.size() < MAX_REFUSALS && isProtected(fact)) {
+            String place = refusals.size() < MAX_REFUSALS ? protectedPlaceOf(fact) : null;
+            if (place != null) {
+                String through = place.equals(fact.path()) ? "" : ", by way of " + SafeText.quote(place) + ",";
                 refusals.add(refusal(
                         ReasonCode.PATH_DENIED,
                         fact,
-                        "The path " + SafeText.quote(fact.path())
+                        "The path " + SafeText.quote(fact.path()) + through
                                 + " reaches the gateway's own files, or changes a folder that holds them. No grant allows that;"
                                 + " use another path, or have an admin move those files."));
             }
@@ -76,16 +78,16 @@ public final class ProtectedTargets {
     }
 
     /** Any write to an enclosing folder may move, remove or overwrite what it holds. */
-    private boolean isProtected(PathFact fact) {
+    private @Nullable String protectedPlaceOf(PathFact fact) {
         for (PathReading reading : fact.readings()) {
             for (String own : foldedPaths) {
                 if (PathReader.isUnder(reading.folded(), own)
                         || (fact.write() && PathReader.isUnder(own, reading.folded()))) {
-                    return true;
+                    return reading.place();
                 }
             }
         }
-        return false;
+        return null;
     }
 
     private @Nullable UrlReading listenerIn(UrlFact fact) {

@@ -73,8 +73,12 @@ final class Texts {
 
     /** Servers cut at a NUL, split at a line break, and replace half a surrogate pair, each in their own way. */
     static void requireOneLine(String text) {
-        if (text.codePoints().anyMatch(c -> (c < ' ' && c != '\t') || Character.getType(c) == Character.SURROGATE)) {
-            throw new UnreadableException("it holds a line break, a control character or broken Unicode; remove that");
+        for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
+            c = text.codePointAt(i);
+            if ((c < ' ' && c != '\t') || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+                throw new UnreadableException(
+                        "it holds a line break, a control character or broken Unicode; remove that");
+            }
         }
     }
 

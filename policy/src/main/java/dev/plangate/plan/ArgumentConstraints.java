@@ -55,7 +55,7 @@ public final class ArgumentConstraints {
         CallValues values = new CallValues(call);
         List<Reason> reasons = new ArrayList<>(0);
         for (NamedArgument argument : named) {
-            Violation violation = argument.check(argument.path().select(call.arguments()), values);
+            Violation violation = argument.check(values.select(argument.path()), values);
             if (violation != null) {
                 reasons.add(violation.toReason(
                         ReasonCode.ARGUMENT_DENIED,

@@ -7,6 +7,8 @@ import dev.plangate.decision.Reason;
 import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.Fact;
+import dev.plangate.facts.PathFact;
+import dev.plangate.facts.PathReader;
 import dev.plangate.facts.PathReading;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,17 +22,37 @@ import tools.jackson.databind.node.ObjectNode;
 final class CallValues {
     private final Call call;
     private final Map<String, List<Fact>> facts = new HashMap<>();
+    private final Map<ArgumentPath, List<Argument>> selections = new HashMap<>();
+    private final Map<String, List<PathReading>> readings = new HashMap<>();
     private @Nullable CallValues withoutNulls;
 
     CallValues(Call call) {
         this.call = call;
-        for (Fact fact : call.facts().all()) {
+        for (Fact fact : call.literalFacts().all()) {
             facts.computeIfAbsent(fact.argument(), name -> new ArrayList<>(1)).add(fact);
         }
     }
 
     Call call() {
         return call;
+    }
+
+    /** Looked up once, however many steps name it. */
+    List<Argument> select(ArgumentPath path) {
+        List<Argument> selected = selections.get(path);
+        if (selected == null) {
+            selected = path.select(call.arguments());
+            selections.put(path, selected);
+        }
+        return selected;
+    }
+
+    /** Text read as a path whatever its role, once for all steps. Throws as {@link PathReader#read} does. */
+    List<PathReading> readingsOf(Argument text) {
+        PathFact fact = fact(text.name(), PathFact.class);
+        return fact != null
+                ? fact.readings()
+                : readings.computeIfAbsent(text.value().stringValue(), path -> PathReader.read(path, call.paths()));
     }
 
     /** None for a value with no role; several when roles overlap. */
@@ -49,7 +71,7 @@ final class CallValues {
 
     /** Whether the value has a role but no fact, so that its text says nothing sure of where it leads. */
     boolean isUnreadable(String name) {
-        List<Reason> refusals = call.facts().unreadable();
+        List<Reason> refusals = call.literalFacts().unreadable();
         return !refusals.isEmpty() && refusals.stream().anyMatch(reason -> name.equals(reason.argument()));
     }
 

@@ -17,7 +17,7 @@ final class StepFit {
         this.step = step;
         this.values = values;
         for (NamedArgument argument : step.arguments().named()) {
-            List<Argument> selected = argument.path().select(values.call().arguments());
+            List<Argument> selected = values.select(argument.path());
             selections.add(selected);
             Violation violation = argument.check(selected, values);
             if (violation != null) {

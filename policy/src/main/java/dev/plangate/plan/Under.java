@@ -4,7 +4,6 @@ import dev.plangate.contract.Argument;
 import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
 import dev.plangate.facts.PathContext;
-import dev.plangate.facts.PathFact;
 import dev.plangate.facts.PathReader;
 import dev.plangate.facts.PathReading;
 import dev.plangate.facts.UnreadableException;
@@ -33,10 +32,9 @@ record Under(List<String> folders) implements Condition {
             return () -> "is " + Condition.kindOf(item.value()) + " but must be a path under " + shown();
         }
         PathContext context = call.call().paths();
-        PathFact fact = call.fact(item.name(), PathFact.class);
         List<PathReading> readings;
         try {
-            readings = fact == null ? PathReader.read(item.value().stringValue(), context) : fact.readings();
+            readings = call.readingsOf(item);
         } catch (UnreadableException e) {
             return () -> "must be a path under " + shown() + ", but " + e.getMessage();
         }

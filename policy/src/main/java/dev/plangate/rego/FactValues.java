@@ -2,7 +2,6 @@ package dev.plangate.rego;
 
 import dev.plangate.contract.Contract;
 import dev.plangate.document.SafeText;
-import dev.plangate.document.Sha256;
 import dev.plangate.facts.AmountFact;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.CommandFact;
@@ -25,6 +24,7 @@ import dev.plangate.rego.value.Value;
 import dev.plangate.rego.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Builds {@code input.facts}. Each reading of a value is an entry of its own, so every one must pass. */
 final class FactValues {
@@ -32,6 +32,9 @@ final class FactValues {
             "paths", "urls", "recipients", "commands", "lists", "violations", "unreadable", "resources", "amounts");
     private static final ObjectShape PATH = ObjectShape.of("folded", "path", "access", "argument");
     private static final ObjectShape OTHER_PATH = ObjectShape.of("folded", "path", "access", "argument", "via");
+    private static final ObjectShape DENY_ONLY_PATH = ObjectShape.of("folded", "path", "access", "argument", "reaches");
+    private static final ObjectShape OTHER_DENY_ONLY_PATH =
+            ObjectShape.of("folded", "path", "access", "argument", "via", "reaches");
     private static final ObjectShape URL =
             ObjectShape.of("port", "host", "is_address", "is_public", "scheme", "argument");
     private static final ObjectShape RECIPIENT = ObjectShape.of("address", "argument");
@@ -42,24 +45,26 @@ final class FactValues {
 
     private static final StringValue READ = StringValue.of("read");
     private static final StringValue WRITE = StringValue.of("write");
-    private static final String DIGEST_MARK = " #sha256:";
+    private static final String DIGEST_MARK = " #hmac:";
+    private static final int DIGEST_LENGTH = 32;
 
     private FactValues() {}
 
-    static Value of(Call call, List<Violation> violations) {
-        return of(call.facts(), lists(call.tool().contract(), call.facts()), violations);
+    static Value of(Call call, List<Violation> violations, UnaryOperator<String> digest) {
+        Value commands = ArrayValue.of(call.facts().commands(), fact -> command(fact, digest));
+        return of(call.facts(), commands, lists(call.tool().contract(), call.facts()), violations);
     }
 
     static Value of(Facts facts) {
-        return of(facts, ArrayValue.EMPTY, List.of());
+        return of(facts, ArrayValue.EMPTY, ArrayValue.EMPTY, List.of());
     }
 
-    private static Value of(Facts facts, Value lists, List<Violation> violations) {
+    private static Value of(Facts facts, Value commands, Value lists, List<Violation> violations) {
         return FACTS.with(
                 paths(facts.paths()),
                 urls(facts.urls()),
                 recipients(facts.recipients()),
-                ArrayValue.of(facts.commands(), FactValues::command),
+                commands,
                 lists,
                 ArrayValue.of(violations, FactValues::violation),
                 ArrayValue.of(facts.unreadable(), reason -> Values.fromJson(reason.toJson())),
@@ -75,10 +80,20 @@ final class FactValues {
             for (PathReading reading : fact.readings()) {
                 StringValue folded = StringValue.of(reading.folded());
                 StringValue path = StringValue.of(reading.path());
-                paths.add(
-                        reading.path().equals(fact.path())
-                                ? PATH.with(folded, path, access, argument)
-                                : OTHER_PATH.with(folded, path, access, argument, StringValue.of(fact.path())));
+                boolean plain = reading.path().equals(fact.path());
+                if (reading.isForDenyOnly()) {
+                    StringValue reaches = StringValue.of(reading.place());
+                    paths.add(
+                            plain
+                                    ? DENY_ONLY_PATH.with(folded, path, access, argument, reaches)
+                                    : OTHER_DENY_ONLY_PATH.with(
+                                            folded, path, access, argument, StringValue.of(fact.path()), reaches));
+                } else {
+                    paths.add(
+                            plain
+                                    ? PATH.with(folded, path, access, argument)
+                                    : OTHER_PATH.with(folded, path, access, argument, StringValue.of(fact.path())));
+                }
             }
         }
         return ArrayValue.of(paths);
@@ -111,19 +126,21 @@ final class FactValues {
         return ArrayValue.of(recipients);
     }
 
-    private static Value command(CommandFact fact) {
+    private static Value command(CommandFact fact, UnaryOperator<String> digest) {
         return COMMAND.with(
                 BooleanValue.of(fact.plain()),
                 ArrayValue.ofStrings(fact.words()),
-                StringValue.of(shown(fact)),
+                StringValue.of(shown(fact, digest)),
                 StringValue.of(fact.argument()));
     }
 
     /** Safe to show, yet different for each command, because a session approval covers whatever has the same text. */
-    private static String shown(CommandFact fact) {
+    private static String shown(CommandFact fact, UnaryOperator<String> digest) {
         String command = fact.text();
         String safe = SafeText.excerpt(Secrets.maskWords(fact.words()));
-        return safe.equals(command) && !command.contains(DIGEST_MARK) ? safe : safe + DIGEST_MARK + Sha256.hex(command);
+        return safe.equals(command) && !command.contains(DIGEST_MARK)
+                ? safe
+                : safe + DIGEST_MARK + digest.apply(command).substring(0, DIGEST_LENGTH);
     }
 
     /** The number of targets under each of the contract's arguments; counted only when there is a limit. */

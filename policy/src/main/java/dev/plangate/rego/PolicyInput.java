@@ -19,6 +19,9 @@ import dev.plangate.rego.value.ObjectShape;
 import dev.plangate.rego.value.StringValue;
 import dev.plangate.rego.value.Value;
 import dev.plangate.rego.value.Values;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -88,13 +91,20 @@ public final class PolicyInput {
     /**
      * {@code access} is for the call's tool; {@code plan} is null when no plan covers the call. Blocks on the disk when
      * {@link Access#touchesDisk} says so.
+     *
+     * @param keyedDigest in hex; it tells masked commands apart in reasons, where an unkeyed one would let a reader
+     *     guess at what was masked
      */
-    public static PolicyInput of(Access access, Call call, @Nullable PlanState plan) {
+    public static PolicyInput of(
+            Access access, Call call, @Nullable PlanState plan, Function<JsonNode, String> keyedDigest) {
+        // With the agent's name in it, no other agent can test a guess by sending it.
+        UnaryOperator<String> digest = command ->
+                keyedDigest.apply(Json.array(List.of("command", access.agent().name(), command)));
         Standing standing = STANDING.get(access);
         return new PolicyInput(
                 access,
                 INPUT.with(
-                        FactValues.of(call, access.violations(call)),
+                        FactValues.of(call, access.violations(call), digest),
                         call.paths().local() ? standing.localPolicy() : standing.remotePolicy(),
                         standing.tool(),
                         standing.deny(),

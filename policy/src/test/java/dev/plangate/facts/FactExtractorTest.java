@@ -162,10 +162,8 @@ class FactExtractorTest {
         JsonNode arguments = json("{'source': 'from', 'destination': 'to'}");
 
         List<PathFact> moved = Call.of(move, arguments, context).facts().paths();
-        assertThat(moved.get(0).readings())
-                .contains(new PathReading(top + "/to", PathReader.fold(top + "/to/sub/.env")));
-        assertThat(moved.get(1).readings())
-                .contains(new PathReading(top + "/from", PathReader.fold(top + "/from/sub/.env")));
+        assertThat(moved.get(0).readings()).contains(PathReading.forDenyOnly(top + "/to", top + "/to/sub/.env"));
+        assertThat(moved.get(1).readings()).contains(PathReading.forDenyOnly(top + "/from", top + "/from/sub/.env"));
         assertThat(Call.of(make, arguments, context).facts().paths().get(0).readings())
                 .hasSize(1);
         assertThat(Call.of(move, json("{'source': 'a.md', 'destination': 'from'}"), context)

@@ -200,4 +200,14 @@ class PlanMatcherTest {
                         .extracting(Reason::code, Reason::argument, Reason::rule)
                         .containsExactly(tuple("argument_denied", "owner", "arguments.owner")));
     }
+
+    @Test
+    void aNullIsNotEqualToItsDefault() {
+        Tool tool =
+                Cases.tool("list", "{consequence: 'read', arguments: {path: 'read_path'}}", "{path: {default: '/a'}}");
+        String step = "arguments: {path: {equals: '/a'}}";
+
+        Cases.assertFault(Cases.match(step, Cases.call(tool, "{path: null}")), "is null");
+        Cases.assertFault(Cases.match(step, Cases.call(tool, "{}")), null);
+    }
 }

@@ -6,10 +6,13 @@ import static dev.plangate.grant.Policies.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plangate.contract.Tool;
+import dev.plangate.contract.ToolDefinition;
 import dev.plangate.decision.Reason;
 import dev.plangate.document.Json;
+import dev.plangate.document.Sha256;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.PathContext;
+import dev.plangate.grant.Policies;
 import dev.plangate.grant.PolicyRules;
 import dev.plangate.rego.ir.CompiledPolicy;
 import java.io.IOException;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class EmbeddedEngineTest {
     private static final PolicyEngine ENGINE = new EmbeddedEngine();
@@ -106,6 +110,78 @@ class EmbeddedEngineTest {
     }
 
     @Test
+    void aMaskedCommandCannotBeGuessedWithoutTheKey() {
+        Tool tool = Tools.named("run");
+        String command = "mysql --password hunter2";
+        Call call = Call.of(tool, Json.object().put("command", command), PathContext.REMOTE);
+        List<Reason> asks = Stream.of("one key", "one key", "another key")
+                .map(key -> PolicyInput.of(DOCS.access(BUILDER, tool), call, null, Tools.digestWith(key)))
+                .map(input -> ENGINE.evaluate(input).join().asks().get(0))
+                .toList();
+
+        assertThat(asks.get(0)).isEqualTo(asks.get(1));
+        assertThat(asks.get(0).isAmong(asks.subList(2, 3))).isFalse();
+        assertThat(asks.toString())
+                .doesNotContain("hunter2", Sha256.hex(command).substring(0, 16));
+    }
+
+    @Test
+    void aNullIsAlsoJudgedAtItsDefault() {
+        PolicyRules rules = rules("""
+                plans: optional
+                grants: [{to: "*", tools: "*", paths: {read: ["/srv/**"]}}]
+                deny: {paths: ["**/.env"]}
+                """);
+
+        assertThat(rulesBrokenByNull(rules, "/etc")).containsExactly("policy.grants[0].paths.read");
+        assertThat(rulesBrokenByNull(rules, "/srv/.env")).containsExactly("policy.deny.paths[0]");
+        assertThat(rulesBrokenByNull(rules, "/srv/docs")).isEmpty();
+        assertThat(rulesBrokenByNull(rules, null)).isEmpty();
+    }
+
+    private static List<String> rulesBrokenByNull(PolicyRules rules, String fallback) {
+        ObjectNode definition = Json.object().put("name", "read");
+        ObjectNode properties =
+                definition.putObject("inputSchema").put("type", "object").putObject("properties");
+        properties.putObject("path").put("default", fallback);
+        properties.putObject("url").put("default", "");
+        Tool tool = Tool.of(
+                "files",
+                ToolDefinition.of(definition),
+                Policies.tool("read", "{consequence: read, arguments: {path: read_path, url: url}}")
+                        .contract());
+        Call call = Call.of(tool, yaml("{path: null, url: null}"), PathContext.REMOTE);
+        return ENGINE
+                .evaluate(PolicyInput.of(rules.access(BUILDER, tool), call, null, Tools.DIGEST))
+                .join()
+                .denials()
+                .stream()
+                .map(Reason::rule)
+                .toList();
+    }
+
+    @Test
+    void aDeniedLinkOnTheWayIsNamed(@TempDir Path temporary) throws IOException {
+        Path base = temporary.toRealPath();
+        Files.createSymbolicLink(base.resolve("Vault"), Files.createDirectory(base.resolve("real")));
+        Files.createSymbolicLink(base.resolve("door"), base.resolve("Vault"));
+        PolicyRules rules = rules(yaml("""
+                plans: optional
+                grants: [{to: "*", tools: "*", paths: {read: ["./**"]}}]
+                deny: {paths: ["**/vault/**"]}
+                """), base);
+
+        assertThat(ENGINE.evaluate(input(rules, "read", Json.object().put("path", base + "/door/a"), LOCAL))
+                        .join()
+                        .denials())
+                .singleElement()
+                .extracting(Reason::message)
+                .asString()
+                .contains("/door/a\", by way of \"" + base + "/Vault/a\"");
+        assertThat(reads(rules, base.resolve("real/a"), LOCAL)).isTrue();
+    }
+
+    @Test
     @Timeout(5)
     void aCallWithThousandsOfFaultsSoonGetsAFewReasons() {
         JsonNode paths =
@@ -175,8 +251,11 @@ class EmbeddedEngineTest {
         assertThat(ENGINE.evaluate(input(rules, "erase", yaml("{path: app}"), context))
                         .join()
                         .denials())
+                .singleElement()
+                .satisfies(
+                        denial -> assertThat(denial.message()).contains("by way of \"" + base + "/app/", ".pem\". No"))
                 .extracting(Reason::rule)
-                .containsExactly("policy.deny.paths[0]");
+                .isEqualTo("policy.deny.paths[0]");
         assertThat(ENGINE.evaluate(input(rules, "erase", yaml("{path: docs}"), context))
                         .join()
                         .denials())
@@ -207,6 +286,6 @@ class EmbeddedEngineTest {
 
     private static PolicyInput input(PolicyRules rules, String toolName, JsonNode arguments, PathContext context) {
         Tool tool = Tools.named(toolName);
-        return PolicyInput.of(rules.access(BUILDER, tool), Call.of(tool, arguments, context), null);
+        return PolicyInput.of(rules.access(BUILDER, tool), Call.of(tool, arguments, context), null, Tools.DIGEST);
     }
 }

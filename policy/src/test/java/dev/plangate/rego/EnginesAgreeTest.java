@@ -18,6 +18,7 @@ class EnginesAgreeTest {
         PolicyEngine embedded = new EmbeddedEngine();
         RandomCases cases = new RandomCases(SEED);
         Map<String, Integer> seen = new TreeMap<>();
+        Map<String, Integer> seenOfItems = new TreeMap<>();
         try (OpaServer server = OpaServer.start(folder)) {
             for (int i = 0; i < 300; i++) {
                 PolicyRules rules = cases.rules();
@@ -29,6 +30,16 @@ class EnginesAgreeTest {
                             .as(() -> "seed " + SEED + ", input " + input.toJson())
                             .isEqualTo(server.evaluate(input));
                     count(verdict, seen);
+                }
+                for (int j = 0; j < 5; j++) {
+                    RandomCases.Item item = cases.item(rules);
+                    Verdict verdict = embedded.evaluate(item.input()).join();
+
+                    assertThat(verdict)
+                            .as(() -> "seed " + SEED + ", input " + item.input().toJson())
+                            .isEqualTo(server.evaluate(item.input()))
+                            .returns(item.listed(), Verdict::isAllowed);
+                    count(verdict, seenOfItems);
                 }
             }
         }
@@ -47,6 +58,7 @@ class EnginesAgreeTest {
                         "argument_denied",
                         "command_denied",
                         "blast_radius");
+        assertThat(seenOfItems).containsOnlyKeys("allow", "waive", "not_granted", "path_denied", "egress_denied");
         assertThat(seen.get("allow")).as("%s", seen).isGreaterThan(300);
     }
 

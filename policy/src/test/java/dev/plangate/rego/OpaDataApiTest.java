@@ -97,7 +97,8 @@ class OpaDataApiTest {
                 Policies.rules("{mode: " + mode + ", grants: [{to: 'agent:other', tools: '*'}, {to: '*', tools: '*'}]}")
                         .access(Policies.BUILDER, tool),
                 Call.of(tool, Json.object(), PathContext.REMOTE),
-                null);
+                null,
+                Tools.DIGEST);
         String json = answer.replace("DENIAL", "[{'code': 'own_rule', 'message': 'No.\\u001b'}]")
                 .replace("ASK", "[{'code': 'approval_required', 'message': 'Ask.', 'rule': 'own'}]")
                 .replace('\'', '"');

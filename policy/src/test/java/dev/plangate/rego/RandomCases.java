@@ -6,8 +6,10 @@ import dev.plangate.decision.Agent;
 import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.PathContext;
+import dev.plangate.facts.ResourceUri;
 import dev.plangate.grant.Policies;
 import dev.plangate.grant.PolicyRules;
+import dev.plangate.grant.ServerAccess;
 import java.util.List;
 import java.util.Random;
 import tools.jackson.databind.JsonNode;
@@ -38,7 +40,14 @@ final class RandomCases {
             "git status|git  'status'|git push|npm test|npm test a b|npm test; id|npm test $(id)|A=1 git status|cat a.md"
                     + "|cat 'a\nb.md'|cat \ud83d\ude00.md|echo \"%d|" + "long ".repeat(60));
 
+    private static final List<String> GRANTED_URIS = split(
+            "*|files/*|mail/*|files/file:*|files/https://*|files/demo://srv/*|files/demo://srv/{agent}/*|files/*/a"
+                    + "|files/demo://srv/..|files/demo://*/docs/?");
+
     private final Random random;
+
+    /** A request that names no tool, and whether a list would show what it names. */
+    record Item(PolicyInput input, boolean listed) {}
 
     RandomCases(long seed) {
         random = new Random(seed);
@@ -55,7 +64,7 @@ final class RandomCases {
         policy.putObject("deny")
                 .set("paths", some(DENIED_PATHS, 3))
                 .set("egress", some(HOST_PATTERNS, 1))
-                .set("tools", some(split("FILES/pay|mail/*|*/l??k"), 1));
+                .set("tools", some(split("FILES/pay|FILES/pay|mail/*|mail/*|*/l??k|*/l??k|Files/*"), 1));
         return Policies.rules(policy, Policies.BASE);
     }
 
@@ -65,7 +74,9 @@ final class RandomCases {
                 .put("tools", pick(split("*|*|files/*|files/*e*")))
                 .set("egress", some(HOST_PATTERNS, 4))
                 .set("recipients", some(split("*@example.com|{owner}@*|#*|?@*.test"), 3))
-                .set("commands", some(split("git status|npm test *|cat *.md|git ?*|*"), 3));
+                .set("commands", some(split("git status|npm test *|cat *.md|git ?*|*"), 3))
+                .set("resources", some(GRANTED_URIS, 3))
+                .set("prompts", some(split("*|files/a*|files/{agent}|files/?|mail/*|*/docs"), 2));
         grant.putObject("paths").set("read", some(GRANTED_PATHS, 2)).set("write", some(GRANTED_PATHS, 3));
         if (oneIn(4)) {
             grant.set("scopes", some(split("files:*|*:read|mail:send|f*:a?t"), 3));
@@ -89,7 +100,27 @@ final class RandomCases {
         return PolicyInput.of(
                 rules.access(pick(AGENTS), tool),
                 Call.of(tool, arguments, new PathContext("/srv", false, null)),
-                oneIn(2) ? null : new PlanState("p", "s", oneIn(2)));
+                oneIn(2) ? null : new PlanState("p", "s", oneIn(2)),
+                Tools.DIGEST);
+    }
+
+    Item item(PolicyRules rules) {
+        ServerAccess access = rules.access(pick(AGENTS), "files");
+        if (oneIn(5)) {
+            String name = pick(NAMES);
+            return new Item(PolicyInput.ofPrompt(access, name), access.listsPrompt(name));
+        }
+        String uri = oneIn(4)
+                ? pick(split("https://|HTTP://")) + pick(HOSTS) + pick(split("/a|:8443/a?b"))
+                : pick(split("demo:/|demo:/|file://|FILE:|")) + path();
+        if (oneIn(5)) {
+            String template = uri + "/{id}";
+            return new Item(PolicyInput.ofTemplate(access, template), access.listsTemplate(template));
+        }
+        PathContext paths = PathContext.REMOTE;
+        return new Item(
+                PolicyInput.ofResource(access, uri, ResourceUri.facts(uri, paths), paths),
+                access.listsResource(uri, paths));
     }
 
     private JsonNode argument(Role role) {

@@ -3,7 +3,10 @@ package dev.plangate.rego;
 import static dev.plangate.grant.Policies.tool;
 
 import dev.plangate.contract.Tool;
+import dev.plangate.document.Sha256;
 import java.util.List;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /** A tool for each kind of target and tier. None of them runs. */
 final class Tools {
@@ -19,7 +22,13 @@ final class Tools {
             tool("unlock", "{consequence: read, requires_human_gate: true}"),
             tool("look", "{consequence: read, arguments: {repo: resource}}"));
 
+    static final Function<JsonNode, String> DIGEST = digestWith("one key");
+
     private Tools() {}
+
+    static Function<JsonNode, String> digestWith(String key) {
+        return value -> Sha256.hex(key + value);
+    }
 
     static Tool named(String name) {
         return ALL.stream().filter(tool -> tool.name().equals(name)).findFirst().orElseThrow();

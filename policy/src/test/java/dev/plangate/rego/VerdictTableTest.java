@@ -47,7 +47,8 @@ class VerdictTableTest {
         Verdict verdict = ENGINE.evaluate(PolicyInput.of(
                         Policies.rules(policy(table), Policies.BASE).access(agent(table.path("agent")), tool),
                         Call.of(tool, row.get(1), PATHS),
-                        plan))
+                        plan,
+                        Tools.DIGEST))
                 .join();
 
         assertThat(summary(verdict))

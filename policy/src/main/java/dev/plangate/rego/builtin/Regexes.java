@@ -2,12 +2,14 @@ package dev.plangate.rego.builtin;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import dev.plangate.document.PatternLimits;
+import dev.plangate.document.RefusedPatternException;
 import dev.plangate.document.SafeText;
 import dev.plangate.rego.value.Fault;
 
 /** Compiles regular expressions with RE2/J, and charges for their use. */
 final class Regexes {
+    private static final PatternLimits LIMITS = new PatternLimits(8_192, 100_000, 1_000);
     private static final PatternCache<Pattern> COMPILED = new PatternCache<>(Regexes::compile, Pattern::programSize);
 
     private Regexes() {}
@@ -26,11 +28,12 @@ final class Regexes {
     }
 
     private static Pattern compile(String pattern) {
-        RegexLimits.check(pattern);
         try {
-            return Pattern.compile(pattern);
-        } catch (PatternSyntaxException e) {
-            throw Fault.builtin("error parsing regexp " + SafeText.quote(pattern) + ": " + e.getDescription());
+            return LIMITS.compile(pattern);
+        } catch (RefusedPatternException e) {
+            throw e.isInvalid()
+                    ? Fault.builtin("error parsing regexp " + SafeText.quote(pattern) + ": " + e.getMessage())
+                    : Fault.limit(e.getMessage());
         }
     }
 

@@ -1,17 +1,22 @@
-package dev.plangate.rego.builtin;
+package dev.plangate.document;
 
 import com.google.re2j.Pattern;
-import dev.plangate.document.SafeText;
-import dev.plangate.rego.value.Fault;
+import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HexFormat;
 
-/** Refuses the patterns that RE2/J would compile without end or without bound. Go's own parser needs no such help. */
-final class RegexLimits {
-    private static final int MAX_LENGTH = 8_192;
-    private static final int MAX_REPEAT = 1_000;
-    private static final int MAX_EXPANDED_SIZE = 100_000;
+/**
+ * The one way to compile a regular expression that comes from outside. RE2/J has no limits of its own: a short pattern
+ * can fill the heap or the stack, or never finish compiling.
+ *
+ * @param length the most characters
+ * @param parts the most parts once counted repeats are written out
+ * @param copies the largest product of nested counts; a pattern with more is invalid, as in Go
+ */
+public record PatternLimits(int length, int parts, int copies) {
+    private static final int MAX_DEPTH = 100;
+    private static final int BEYOND_ANY_COUNT = 10_000;
 
     /** Old Cyrillic letter forms, newer than RE2/J's tables: it never finishes listing their other cases. */
     private static final int FIRST_UNFOLDABLE = 0x1C80;
@@ -19,11 +24,10 @@ final class RegexLimits {
     private static final int LAST_UNFOLDABLE = 0x1C88;
     private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i");
 
-    private RegexLimits() {}
-
-    static void check(String pattern) {
-        if (pattern.length() > MAX_LENGTH) {
-            throw Fault.limit("a regular expression is longer than " + MAX_LENGTH + " characters");
+    /** Throws {@link RefusedPatternException}. */
+    public Pattern compile(String pattern) {
+        if (pattern.length() > length) {
+            throw tooLarge("it is longer than " + length + " characters");
         }
         checkRepeats(pattern);
         if (IGNORES_CASE.matcher(pattern).find()) {
@@ -31,6 +35,15 @@ final class RegexLimits {
                 checkFolding(pattern.substring(at, Math.min(pattern.length(), endOfToken(pattern, at))));
             }
         }
+        try {
+            return Pattern.compile(pattern);
+        } catch (PatternSyntaxException e) {
+            throw new RefusedPatternException(SafeText.excerpt(e.getDescription()), true);
+        }
+    }
+
+    private static RefusedPatternException tooLarge(String cause) {
+        return new RefusedPatternException("the pattern is too large: " + cause, false);
     }
 
     private static void checkFolding(String token) {
@@ -46,8 +59,8 @@ final class RegexLimits {
                 end += token.startsWith("}", end) ? 1 : 0;
             }
             if (c >= FIRST_UNFOLDABLE && (rangeStart < 0 ? c : rangeStart) <= LAST_UNFOLDABLE) {
-                throw Fault.limit(
-                        "a regular expression that ignores case may not name U+1C80 to U+1C88, even in a range");
+                throw new RefusedPatternException(
+                        "a pattern that ignores case may not name U+1C80 to U+1C88, even in a range", false);
             }
             rangeStart = c == '-' ? previous : -1;
             previous = c;
@@ -61,7 +74,7 @@ final class RegexLimits {
         long copies = 1;
     }
 
-    private static void checkRepeats(String pattern) {
+    private void checkRepeats(String pattern) {
         Deque<Extent> enclosing = new ArrayDeque<>();
         Extent group = new Extent();
         Extent last = new Extent();
@@ -85,11 +98,14 @@ final class RegexLimits {
                 group.size++;
             }
             group.copies = Math.max(group.copies, c == '(' ? 1 : last.copies);
-            if (group.copies > MAX_REPEAT) {
-                throw Fault.builtin("error parsing regexp " + SafeText.quote(pattern) + ": invalid repeat count");
+            if (group.copies > copies) {
+                throw new RefusedPatternException("invalid repeat count", true);
             }
-            if (group.size > MAX_EXPANDED_SIZE) {
-                throw Fault.limit("a regular expression expands to more than " + MAX_EXPANDED_SIZE + " parts");
+            if (group.size > parts) {
+                throw tooLarge("its repeats expand to more than " + parts + " parts");
+            }
+            if (enclosing.size() > MAX_DEPTH) {
+                throw tooLarge("its groups nest more than " + MAX_DEPTH + " deep");
             }
         }
     }
@@ -100,13 +116,13 @@ final class RegexLimits {
 
     /** The larger bound of <code>{n}</code>, <code>{n,}</code> or <code>{n,m}</code>; negative for a plain brace. */
     private static int repeatCount(String pattern, int brace) {
-        int minEnd = Ascii.endOfDigits(pattern, brace + 1);
-        int end = pattern.startsWith(",", minEnd) ? Ascii.endOfDigits(pattern, minEnd + 1) : minEnd;
+        int minEnd = endOfDigits(pattern, brace + 1);
+        int end = pattern.startsWith(",", minEnd) ? endOfDigits(pattern, minEnd + 1) : minEnd;
         if (minEnd == brace + 1 || !pattern.startsWith("}", end)) {
             return -1;
         }
         String digits = end > minEnd + 1 ? pattern.substring(minEnd + 1, end) : pattern.substring(brace + 1, minEnd);
-        return digits.length() > 4 ? MAX_REPEAT + 1 : Math.max(1, Integer.parseInt(digits));
+        return digits.length() > 4 ? BEYOND_ANY_COUNT : Math.max(1, Integer.parseInt(digits));
     }
 
     private static int endOfToken(String pattern, int at) {
@@ -143,5 +159,13 @@ final class RegexLimits {
     private static int after(String pattern, String end, int from) {
         int found = pattern.indexOf(end, from);
         return found < 0 ? pattern.length() : found + end.length();
+    }
+
+    private static int endOfDigits(String pattern, int from) {
+        int end = from;
+        while (end < pattern.length() && pattern.charAt(end) >= '0' && pattern.charAt(end) <= '9') {
+            end++;
+        }
+        return end;
     }
 }
