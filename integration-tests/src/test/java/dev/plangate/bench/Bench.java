@@ -38,7 +38,7 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--warm-up",
             paramLabel = "SECONDS",
-            description = "The longest wait for the JIT to settle (default: 120, or 40 if quick).")
+            description = "The longest wait for the JIT to settle (default: 120, or 45 if quick).")
     Integer warmUp;
 
     @Option(

@@ -99,7 +99,7 @@ class BenchTest {
     }
 
     private static Results.Round round(double cpu) {
-        return new Results.Round(1, cpu, 1, 0, 1, 1, 1);
+        return new Results.Round(1, cpu, 0, 1, 0, 1, 1, 1);
     }
 
     private static void tally(String... records) {

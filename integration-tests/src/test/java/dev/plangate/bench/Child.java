@@ -45,8 +45,11 @@ record Child(String name, Process process, Path log) {
         return kibibytes * 1024;
     }
 
-    /** The CPU time of a JVM's compiler threads. Needs {@code /proc}. */
+    /** The CPU time of a JVM's compiler threads. Zero where there is no {@code /proc}. */
     Duration compilerCpu() throws IOException {
+        if (!Proc.EXISTS) {
+            return Duration.ZERO;
+        }
         long ticks = 0;
         try (Stream<Path> threads = Files.list(Proc.ROOT.resolve(process.pid() + "/task"))) {
             for (Path thread : threads.toList()) {

@@ -7,6 +7,7 @@ import java.util.function.ToDoubleBiFunction;
 enum Figure {
     CALLS_PER_SECOND("Calls per second", (round, direct) -> round.callsPerSecond()),
     CPU_US_PER_CALL("CPU per call, us", (round, direct) -> round.cpuMicros()),
+    JIT_PERCENT("Of that, JIT, %", (round, direct) -> 100 * round.jit()),
     CORE_BUSY_PERCENT("Use of its core, %", (round, direct) -> 100 * round.busy()),
     SERIAL_P50_US("Serial p50, us", (round, direct) -> round.p50Micros()),
     SERIAL_P99_US("Serial p99, us", (round, direct) -> round.p99Micros()),
@@ -35,12 +36,16 @@ enum Figure {
     boolean isKnownFor(String target) {
         return switch (this) {
             case CALLS_PER_SECOND, SERIAL_P50_US, SERIAL_P99_US -> true;
+            case JIT_PERCENT -> Proc.EXISTS && target.equals(Target.PLANGATE);
             case RESIDENT_MIB -> Proc.EXISTS && !target.equals(Target.DIRECT);
             default -> !target.equals(Target.DIRECT);
         };
     }
 
     boolean isCompared() {
-        return this != CORE_BUSY_PERCENT && this != SERIAL_P50_US && this != SERIAL_P99_US;
+        return switch (this) {
+            case JIT_PERCENT, CORE_BUSY_PERCENT, SERIAL_P50_US, SERIAL_P99_US -> false;
+            default -> true;
+        };
     }
 }

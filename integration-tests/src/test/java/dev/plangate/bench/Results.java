@@ -7,12 +7,14 @@ import java.util.Map;
 /** What was measured: each target's rounds, by its name. */
 record Results(Duration warmUp, boolean settled, Map<String, List<Round>> rounds) {
     /**
+     * @param jit the share of that CPU which went to compiling
      * @param busy the proxy's share of its core under load
      * @param disturbance what else took of that core meanwhile
      */
     record Round(
             double callsPerSecond,
             double cpuMicros,
+            double jit,
             double busy,
             double disturbance,
             double p50Micros,

@@ -15,9 +15,11 @@ final class Rounds {
     /** Lets a proxy reopen the connections that it retired while the others had their turn. */
     private static final Duration LEAD_IN = Duration.ofMillis(200);
     /** The JIT has settled once it takes less than this share of the process's CPU, in so many slices in a row. */
-    private static final double SETTLED_SHARE = 0.02;
+    private static final double SETTLED_SHARE = 0.03;
 
-    private static final int SETTLED_SLICES = 2;
+    private static final int SETTLED_SLICES = 3;
+    /** Long enough for the gateway to retire its idle connections, as it does between its turns. */
+    private static final Duration REST = Duration.ofSeconds(3);
 
     private final Load load;
     private final Machine machine;
@@ -62,8 +64,11 @@ final class Rounds {
         long end = System.nanoTime() + schedule.longestWarmUp().toNanos();
         int quietSlices = 0;
         while (quietSlices < SETTLED_SLICES && System.nanoTime() - end < 0) {
+            if (quietSlices > 0) {
+                Thread.sleep(REST.toMillis());
+            }
             Duration cpu = jvm.cpu();
-            Duration compiling = Proc.EXISTS ? jvm.compilerCpu() : Duration.ZERO;
+            Duration compiling = jvm.compilerCpu();
             long calls = hosts.callFor(SLICE, CONNECTIONS).count();
             hosts.callFor(LEAD_IN, 1);
             if (Proc.EXISTS) {
@@ -82,16 +87,19 @@ final class Rounds {
 
         Duration cpuBefore = target.cpu();
         Duration coreBefore = machine.proxyCoreBusy();
+        Duration compiling = target.compilerCpu();
         long start = System.nanoTime();
         long calls = hosts.callFor(schedule.loaded(), CONNECTIONS).count();
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         Duration core = machine.proxyCoreBusy().minus(coreBefore);
         Duration cpu = target.cpu().minus(cpuBefore);
+        double jit = share(target.compilerCpu().minus(compiling), cpu);
 
         long[] serial = hosts.callFor(schedule.serial(), 1).sorted().toArray();
         return new Results.Round(
                 calls * 1e9 / took.toNanos(),
                 cpu.toNanos() / 1e3 / calls,
+                jit,
                 share(cpu, took),
                 Math.max(0, share(core.minus(cpu), took)),
                 percentile(serial, 50) / 1e3,
@@ -100,7 +108,7 @@ final class Rounds {
     }
 
     private static double share(Duration part, Duration whole) {
-        return (double) part.toNanos() / whole.toNanos();
+        return whole.isZero() ? 0 : (double) part.toNanos() / whole.toNanos();
     }
 
     /** By nearest rank. */

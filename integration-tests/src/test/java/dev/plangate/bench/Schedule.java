@@ -6,7 +6,7 @@ import java.time.Duration;
 record Schedule(Duration longestWarmUp, int rounds, Duration loaded, Duration serial) {
     static final Schedule FULL = new Schedule(Duration.ofSeconds(120), 5, Duration.ofSeconds(4), Duration.ofSeconds(2));
     static final Schedule QUICK =
-            new Schedule(Duration.ofSeconds(40), 3, Duration.ofSeconds(1), Duration.ofMillis(500));
+            new Schedule(Duration.ofSeconds(45), 3, Duration.ofSeconds(1), Duration.ofMillis(500));
 
     /** A run still going after this has hung. It allows for three targets, and as long again to check the log. */
     Duration limit() {

@@ -1,5 +1,6 @@
 package dev.plangate.bench;
 
+import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,6 +38,10 @@ final class Target {
 
     Duration cpu() {
         return proxy == null ? Duration.ZERO : proxy.cpu();
+    }
+
+    Duration compilerCpu() throws IOException {
+        return proxy == null ? Duration.ZERO : proxy.compilerCpu();
     }
 
     int nextCall() {
