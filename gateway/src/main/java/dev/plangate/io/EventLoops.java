@@ -44,8 +44,8 @@ public final class EventLoops implements AutoCloseable {
     public static void runOn(EventLoop loop, Runnable task) {
         if (loop.inEventLoop()) {
             task.run();
-        } else if (!loop.isShutdown()) {
-            loop.execute(task);
+        } else {
+            Wakeups.handOver(loop, task);
         }
     }
 

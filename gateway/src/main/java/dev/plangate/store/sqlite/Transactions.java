@@ -1,5 +1,6 @@
 package dev.plangate.store.sqlite;
 
+import dev.plangate.io.Wakeups;
 import dev.plangate.store.StoreException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -65,13 +66,8 @@ final class Transactions {
             return;
         }
         buffers.forEach(Buffered::committed);
-        for (Write<?> write : live) {
-            try {
-                write.committed();
-            } catch (RuntimeException e) {
-                LOG.error("A listener failed after its write was committed", e);
-            }
-        }
+        List<Write<?>> committed = live;
+        Wakeups.together(() -> committed.forEach(Transactions::announce));
     }
 
     /** Empties the write-ahead log, which holds old copies of pages. False while a reader still needs them. */
@@ -117,6 +113,14 @@ final class Transactions {
             }
         }
         return live;
+    }
+
+    private static void announce(Write<?> write) {
+        try {
+            write.committed();
+        } catch (RuntimeException e) {
+            LOG.error("A listener failed after its write was committed", e);
+        }
     }
 
     private List<Write<?>> dropFailed(List<Write<?>> writes, Predicate<Write<?>> failing, StoreException failure) {

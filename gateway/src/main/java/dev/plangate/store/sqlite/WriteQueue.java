@@ -1,5 +1,6 @@
 package dev.plangate.store.sqlite;
 
+import dev.plangate.io.Wakeups;
 import dev.plangate.store.StoreException;
 import dev.plangate.store.StoreOverloadedException;
 import java.time.Duration;
@@ -29,6 +30,7 @@ final class WriteQueue {
     /** Fails the write when there is no room. An empty queue has room for a write of any size. */
     void offer(Write<?> write) {
         StoreException refusal = null;
+        boolean first = false;
         lock.lock();
         try {
             if (closed) {
@@ -38,15 +40,17 @@ final class WriteQueue {
                 refusal = new StoreOverloadedException("the store's queue is at its limit of " + tuning.queuedWrites()
                         + " writes or " + tuning.queuedBytes() + " bytes");
             } else {
+                first = writes.isEmpty();
                 writes.add(write);
                 bytes += write.bytes();
-                arrived.signal();
             }
         } finally {
             lock.unlock();
         }
         if (refusal != null) {
             write.fail(refusal);
+        } else if (first) {
+            Wakeups.afterThisTurn(this::wakeTaker);
         }
     }
 
@@ -94,6 +98,17 @@ final class WriteQueue {
 
     boolean isClosed() {
         return closed;
+    }
+
+    private void wakeTaker() {
+        lock.lock();
+        try {
+            if (!writes.isEmpty()) {
+                arrived.signal();
+            }
+        } finally {
+            lock.unlock();
+        }
     }
 
     private Write<?> takeFirst() {
