@@ -11,12 +11,17 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Writes the answers to one POST. They go as plain JSON, unless something must reach the host first, such as progress
  * or a sign of life; then they follow it as events. It belongs to the exchange's loop.
  */
 final class Responder {
+    /** Ticks belong to the connection, so one may fall on a request that has only just come. */
+    private static final long QUICK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final long began = System.nanoTime();
     private final Exchange exchange;
     private final RequestHead head;
     private final boolean batch;
@@ -31,7 +36,7 @@ final class Responder {
         this.batch = batch;
         this.awaited = awaited;
         exchange.everyTick(() -> {
-            if (!done.isDone() && head.accepts(Mcp.EVENT_STREAM)) {
+            if (!done.isDone() && System.nanoTime() - began > QUICK_NANOS && head.accepts(Mcp.EVENT_STREAM)) {
                 EventStream.keepAlive(exchange);
                 sendAsEvents();
             }
