@@ -83,6 +83,10 @@ public final class Gateway implements AutoCloseable {
     private Gateway(Configuration configuration, Map<String, String> environment, Clock clock, Parts parts) {
         this.configuration = configuration;
         this.parts = parts;
+        // Compiling the policy takes as long as opening the store and the network, so it goes on beside them.
+        OpaSettings opa = configuration.policy().opa();
+        CompletableFuture<PolicyEngine> embedded =
+                opa == null ? CompletableFuture.supplyAsync(EmbeddedEngine::new) : new CompletableFuture<>();
         Limits limits = configuration.limits();
         SigningKey key = SigningKeys.loadOrCreate(configuration.signingKey());
         Store store = parts.add(SqliteStore.open(
@@ -121,8 +125,9 @@ public final class Gateway implements AutoCloseable {
                 timer));
         Toolbox toolbox = new Toolbox(configuration, catalog, workers);
         People people = new People(approvals, store.calls(), hold, consoleLink(), clock);
+        PolicyEngine engine = opa == null ? embedded.join() : new OpaEngine(opa, loops, connector);
         Gate gate = new Gate(
-                rules(key, loops, connector), toolbox, people, servers, store, new KeyedDigests(key), workers, clock);
+                rules(key, engine), toolbox, people, servers, store, new KeyedDigests(key), workers, clock);
 
         HostSessions sessions = new HostSessions(store.sessions(), limits, clock);
         catalog.onChange(sessions::announceToolsChanged);
@@ -179,9 +184,7 @@ public final class Gateway implements AutoCloseable {
         return new Servers(upstreams);
     }
 
-    private Rules rules(SigningKey key, EventLoops loops, Connector connector) {
-        OpaSettings opa = configuration.policy().opa();
-        PolicyEngine engine = opa == null ? new EmbeddedEngine() : new OpaEngine(opa, loops, connector);
+    private Rules rules(SigningKey key, PolicyEngine engine) {
         // The gateway's memory, environment and open files can be read under /proc.
         List<Path> ownFiles = new ArrayList<>(configuration.ownFiles());
         ownFiles.add(Path.of("/proc", Long.toString(ProcessHandle.current().pid())));
