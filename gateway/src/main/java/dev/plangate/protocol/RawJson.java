@@ -26,7 +26,13 @@ public final class RawJson implements JsonPart {
     }
 
     public static RawJson of(String text) {
-        return wrap(Json.MAPPER.writeValueAsBytes(text));
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+                return wrap(Json.MAPPER.writeValueAsBytes(text));
+            }
+        }
+        return wrap(('"' + text + '"').getBytes(StandardCharsets.ISO_8859_1));
     }
 
     public static RawJson of(long number) {
