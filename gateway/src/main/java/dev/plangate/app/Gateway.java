@@ -126,8 +126,8 @@ public final class Gateway implements AutoCloseable {
         Toolbox toolbox = new Toolbox(configuration, catalog, workers);
         People people = new People(approvals, store.calls(), hold, consoleLink(), clock);
         PolicyEngine engine = opa == null ? embedded.join() : new OpaEngine(opa, loops, connector);
-        Gate gate = new Gate(
-                rules(key, engine), toolbox, people, servers, store, new KeyedDigests(key), workers, clock);
+        Gate gate =
+                new Gate(rules(key, engine), toolbox, people, servers, store, new KeyedDigests(key), workers, clock);
 
         HostSessions sessions = new HostSessions(store.sessions(), limits, clock);
         catalog.onChange(sessions::announceToolsChanged);

@@ -3,6 +3,7 @@ package dev.plangate.audit;
 import dev.plangate.document.CanonicalJson;
 import dev.plangate.key.SigningKey;
 import dev.plangate.store.CallKey;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
@@ -25,7 +26,15 @@ public final class KeyedDigests {
 
     /** HMAC-SHA-256 of the canonical form, in hex. */
     public String of(JsonNode value) {
-        return HexFormat.of().formatHex(macs.get().doFinal(CanonicalJson.bytes(value)));
+        Mac mac = macs.get();
+        try {
+            CanonicalJson.writeTo(new MacInput(mac), value);
+            return HexFormat.of().formatHex(mac.doFinal());
+        } catch (RuntimeException | Error e) {
+            // Or the part that was written would enter this thread's next digest.
+            mac.reset();
+            throw e;
+        }
     }
 
     /** The server is part of the key, since two servers may offer the very same tool. */
@@ -44,6 +53,25 @@ public final class KeyedDigests {
             return mac;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every JVM provides " + ALGORITHM, e);
+        }
+    }
+
+    /** Spares a copy of the arguments, which may be megabytes. */
+    private static final class MacInput extends OutputStream {
+        private final Mac mac;
+
+        MacInput(Mac mac) {
+            this.mac = mac;
+        }
+
+        @Override
+        public void write(int oneByte) {
+            mac.update((byte) oneByte);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            mac.update(bytes, offset, length);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.plangate.audit;
 
 import dev.plangate.document.Json;
 import dev.plangate.store.AuditEntry;
+import java.io.ByteArrayOutputStream;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -11,7 +12,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectWriter;
 
@@ -31,7 +31,9 @@ final class RecordWriter {
     /** Under load many records share a millisecond, and formatting costs more than the rest of a small record. */
     private static volatile Moment latest = new Moment(Long.MIN_VALUE, "");
 
-    private final ByteArrayBuilder bytes = new ByteArrayBuilder(1024);
+    /** The generator has a buffer of its own, so this one grows once, to the size of the record. */
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
+
     private final JsonGenerator out = ASCII.createGenerator(bytes);
     private final String id;
 

@@ -1,5 +1,6 @@
 package dev.plangate.document;
 
+import java.io.OutputStream;
 import java.util.Arrays;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.util.ByteArrayBuilder;
@@ -14,10 +15,15 @@ public final class CanonicalJson {
 
     public static byte[] bytes(JsonNode value) {
         ByteArrayBuilder out = new ByteArrayBuilder(2048);
+        writeTo(out, value);
+        return out.toByteArray();
+    }
+
+    /** Closes {@code out}. */
+    public static void writeTo(OutputStream out, JsonNode value) {
         try (JsonGenerator generator = Json.MAPPER.createGenerator(out)) {
             write(value, generator);
         }
-        return out.toByteArray();
     }
 
     /** SHA-256 of the canonical form, in lower-case hex. */
