@@ -7,7 +7,6 @@ import dev.plangate.config.Route;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.config.Transport;
 import dev.plangate.document.BadInputException;
-import dev.plangate.document.Json;
 import dev.plangate.identity.Keys;
 import java.io.File;
 import java.io.IOException;
@@ -141,13 +140,7 @@ final class InitCommand implements Callable<Integer> {
 
     private void report(String server, Path agentKey, Path adminKey, String key) {
         Path file = invocation.configurationFile();
-        ObjectNode host = Json.object();
-        host.putObject("mcpServers")
-                .putObject(server)
-                .put("type", "http")
-                .put("url", "http://" + Listeners.DEFAULT.mcp() + "/mcp/" + server)
-                .putObject("headers")
-                .put("Authorization", "Bearer " + key);
+        ObjectNode host = HostEntry.of(server, "http://" + Listeners.DEFAULT.mcp() + "/mcp/" + server, key);
         if (invocation.wantsJson()) {
             invocation.printJson(host.put("configuration", file.toString())
                     .put("agent_key_file", agentKey.toString())
@@ -170,14 +163,14 @@ final class InitCommand implements Callable<Integer> {
                         agentKey,
                         adminKey,
                         option,
-                        Json.pretty(host).replace("\" : ", "\": ").indent(5),
+                        HostEntry.text(host).indent(5),
                         Listeners.DEFAULT.console(),
                         adminKey,
                         shellWord(adminKey),
                         option));
     }
 
-    private static String shellWord(Path path) {
+    static String shellWord(Path path) {
         String text = path.toString();
         return text.chars().allMatch(c -> Character.isLetterOrDigit(c) || "./_-".indexOf(c) >= 0)
                 ? text

@@ -20,6 +20,7 @@ import picocli.CommandLine.ParameterException;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nExit status: 0 fine; 1 refused, or findings; 2 bad usage or input.",
         subcommands = {
+            DemoCommand.class,
             InitCommand.class,
             CheckCommand.class,
             ServeCommand.class,

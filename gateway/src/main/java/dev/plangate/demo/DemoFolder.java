@@ -1,0 +1,98 @@
+package dev.plangate.demo;
+
+import dev.plangate.config.PrivateFiles;
+import dev.plangate.document.BadInputException;
+import dev.plangate.document.Json;
+import dev.plangate.identity.Keys;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The temporary folder, with all that an operator would write by hand. Closing removes it. */
+record DemoFolder(Path path, String agentKey, String personKey) implements AutoCloseable {
+    /** As the configuration names them. */
+    static final String AGENT = "builder";
+
+    static final String PERSON = "lead";
+    static final String SERVER = "demo";
+
+    static DemoFolder create(Path parent) {
+        DemoFolder folder;
+        try {
+            Path path = Files.createTempDirectory(parent.toRealPath(), "plangate-demo-");
+            folder = new DemoFolder(path, Keys.generate(), Keys.generate());
+        } catch (IOException e) {
+            throw BadInputException.cannot("create a temporary folder in", parent, e);
+        }
+        try {
+            folder.fill();
+            return folder;
+        } catch (IOException e) {
+            folder.close();
+            throw BadInputException.cannot("write in", folder.path(), e);
+        }
+    }
+
+    Path configuration() {
+        return path.resolve("plangate.yaml");
+    }
+
+    Path plan() {
+        return path.resolve("plan.yaml");
+    }
+
+    /** All that the server's tools can touch. */
+    Path project() {
+        return path.resolve("project");
+    }
+
+    ServerLog serverLog() {
+        return new ServerLog(path.resolve("server.log"));
+    }
+
+    @Override
+    public void close() {
+        try (Stream<Path> paths = Files.walk(path)) {
+            for (Path each : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(each);
+            }
+        } catch (IOException e) {
+            if (Files.exists(path)) {
+                throw BadInputException.cannot("remove", path, e);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+
+    private void fill() throws IOException {
+        List<String> command = DemoServer.command(project(), serverLog()).stream()
+                .map(word -> word.replace("${", "$${"))
+                .toList();
+        // JSON is YAML too.
+        String program = Json.text(Json.object().stringNode(command.get(0)));
+        String arguments = Json.text(Json.array(command.subList(1, command.size())));
+        Files.writeString(configuration(), resource("plangate.yaml").formatted(program, arguments));
+        Files.writeString(plan(), resource("plan.yaml"));
+        PrivateFiles.create(path.resolve(AGENT + ".key"), agentKey + "\n");
+        PrivateFiles.create(path.resolve(PERSON + ".key"), personKey + "\n");
+        Files.createDirectory(project());
+        Files.writeString(project().resolve("CHANGELOG.md"), "2.0: search is twice as fast.\n");
+        Files.writeString(project().resolve(".env"), "DEPLOY_TOKEN=not-a-real-secret\n");
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(DemoFolder.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}
