@@ -13,6 +13,8 @@ import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import dev.plangate.io.Workers;
 import dev.plangate.store.Store;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.Map;
@@ -46,6 +48,7 @@ public final class ConsoleService implements HttpService, AutoCloseable {
     private final Workers workers = new Workers("console", 2, 1024);
     private final Site site;
     private final Api api;
+    private final Pages pages;
 
     /** {@code listener} is the address as it was bound. */
     public ConsoleService(
@@ -61,12 +64,13 @@ public final class ConsoleService implements HttpService, AutoCloseable {
         ApprovalQueue queue = new ApprovalQueue(approvals, catalog, store, workers);
         Revocations revocations = new Revocations(configuration, store.plans(), new AuditRecords(clock));
         api = new Api(authenticator, queue, catalog, revocations);
+        pages = new Pages(authenticator, logins, queue, clock);
     }
 
     @Override
     public void serve(Exchange exchange) {
         Request request = read(exchange);
-        Section section = api;
+        Section section = request.path().startsWith("/api/") ? api : pages;
         CompletableFuture<Runnable> sending = CompletableFuture.completedFuture(request)
                 .thenCompose(received -> section.serve(checked(received)))
                 .exceptionally(failure -> section.explain(request, Problem.of(failure)))
@@ -100,6 +104,10 @@ public final class ConsoleService implements HttpService, AutoCloseable {
         if (!site.permits(request.headers())) {
             throw Problem.forbidden("The request's Host or Origin is not this console's. If people reach it under"
                     + " that name, set public_url in the configuration.");
+        }
+        boolean byBrowser = !request.headers().contains(HttpHeaderNames.AUTHORIZATION);
+        if (byBrowser && !request.method().equals(HttpMethod.GET) && site.isFromAnotherPage(request.headers())) {
+            throw Problem.forbidden("This was sent by some other page than the console's own, so nothing was changed.");
         }
         return request;
     }

@@ -1,0 +1,45 @@
+package dev.plangate.console.page;
+
+import dev.plangate.approval.Choice;
+import dev.plangate.approval.QueueItem;
+import dev.plangate.approval.WaitingCall;
+import dev.plangate.catalog.CatalogEntry;
+import dev.plangate.contract.ToolDefinition;
+import dev.plangate.document.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the cards' templates need worked out. */
+final class Cards {
+    private Cards() {}
+
+    static List<Shown> arguments(WaitingCall call) {
+        return call.arguments() == null
+                ? List.of()
+                : Json.parse(call.arguments())
+                        .propertyStream()
+                        .map(argument -> Shown.of(argument.getKey(), argument.getValue()))
+                        .toList();
+    }
+
+    /** Nobody is offered a way to approve what they cannot see. */
+    static List<Choice> answers(QueueItem.HeldCall held) {
+        return held.call().arguments() != null
+                ? held.answers()
+                : held.answers().stream().filter(Choice.DENY::equals).toList();
+    }
+
+    static List<Shown> definition(CatalogEntry entry) {
+        ToolDefinition offered = entry.tool().definition();
+        List<Shown> parts = new ArrayList<>();
+        if (offered.json().has("description")) {
+            parts.add(Shown.of("The server's own description", offered.json().path("description")));
+        }
+        parts.add(Shown.of("Whole definition", offered.json()));
+        ToolDefinition pinned = entry.pinned();
+        if (pinned != null && !pinned.digest().equals(offered.digest())) {
+            parts.add(Shown.of("The version approved before", pinned.json()));
+        }
+        return parts;
+    }
+}
