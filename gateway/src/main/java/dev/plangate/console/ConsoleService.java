@@ -71,7 +71,9 @@ public final class ConsoleService implements HttpService, AutoCloseable {
     public void serve(Exchange exchange) {
         Request request = read(exchange);
         Section section = request.path().startsWith("/api/") ? api : pages;
-        CompletableFuture<Runnable> sending = CompletableFuture.completedFuture(request)
+        // An exchange that reads a body must have read it, or given up, before it is answered.
+        CompletableFuture<Runnable> sending = request.body()
+                .handle((body, failure) -> request)
                 .thenCompose(received -> section.serve(checked(received)))
                 .exceptionally(failure -> section.explain(request, Problem.of(failure)))
                 .thenCompose(response -> workers.run(() -> render(exchange, response)))

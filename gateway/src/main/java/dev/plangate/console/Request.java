@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
  * A request, safe to read on any thread.
  *
  * @param path not decoded
- * @param body fails when it is too large; a stranger is refused without waiting for it
+ * @param body has failed if it was too large, which only those who get as far as reading it are told
  */
 record Request(
         HttpMethod method,
