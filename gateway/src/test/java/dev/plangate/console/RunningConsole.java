@@ -1,0 +1,164 @@
+package dev.plangate.console;
+
+import dev.plangate.approval.ApprovalLimits;
+import dev.plangate.approval.CallApprovals;
+import dev.plangate.approval.Question;
+import dev.plangate.approval.Wait;
+import dev.plangate.audit.AuditRecords;
+import dev.plangate.audit.SigningNotary;
+import dev.plangate.catalog.Catalog;
+import dev.plangate.catalog.CatalogEntry;
+import dev.plangate.config.Configuration;
+import dev.plangate.config.ConfigurationReader;
+import dev.plangate.contract.Consequence;
+import dev.plangate.contract.ToolDefinition;
+import dev.plangate.decision.ReasonCode;
+import dev.plangate.document.Json;
+import dev.plangate.http.HttpListener;
+import dev.plangate.io.EventLoops;
+import dev.plangate.key.SigningKey;
+import dev.plangate.store.CallKey;
+import dev.plangate.store.Logs;
+import dev.plangate.store.Store;
+import dev.plangate.store.TestClock;
+import dev.plangate.store.sqlite.SqliteAuditReader;
+import dev.plangate.store.sqlite.SqliteStore;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A console on a free port, over a real store, catalog and approvals. The test plays the gate and the servers. */
+public final class RunningConsole implements AutoCloseable {
+    public static final Duration EXPIRY = Duration.ofMinutes(15);
+
+    private static final String SETTINGS = """
+            agents: {builder: {key: builder-key-0123456789, owner: owner}}
+            people:
+              admin: {key: admin-key-0123456789, roles: [admin]}
+              approver: {key: approver-key-0123456789, roles: [approver]}
+              auditor: {key: auditor-key-0123456789, roles: [auditor]}
+              owner: {key: owner-key-0123456789}
+              lead: {key: lead-key-0123456789, groups: [leads]}
+            servers:
+              files: {command: never-started, tools: {read: {consequence: read}}}
+            """;
+
+    public final TestClock clock = new TestClock();
+    public final Store store;
+    public final Catalog catalog;
+    final ConsoleService service;
+
+    private final ScheduledExecutorService scheduler = Executors.newSingleThreadScheduledExecutor();
+    private final EventLoops loops = new EventLoops();
+    private final Configuration configuration;
+    private final CallApprovals approvals;
+    private final InetSocketAddress address;
+    private HttpListener listener;
+
+    public RunningConsole(Path dir, String moreSettings) throws IOException {
+        Path file = Files.writeString(dir.resolve("plangate.yaml"), SETTINGS + moreSettings);
+        configuration = new ConfigurationReader(Map.of()).read(file);
+        SigningKey key = SigningKey.generate();
+        store = SqliteStore.open(configuration.store().dir(), false, new SigningNotary(key, clock), clock);
+        catalog = new Catalog(configuration.servers().values(), 1000, store.pins(), new AuditRecords(clock));
+        approvals = CallApprovals.start(store, key, new ApprovalLimits(EXPIRY, EXPIRY, 200), clock, scheduler);
+        listener = new HttpListener(loops, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 65_536, null);
+        address = listener.address();
+        service = new ConsoleService(configuration, address, store, catalog, approvals, clock);
+        listener.serve(service);
+    }
+
+    public static String key(String identity) {
+        return identity + "-key-0123456789";
+    }
+
+    public URI url() {
+        return URI.create("http://127.0.0.1:" + address.getPort());
+    }
+
+    public void stopListening() {
+        listener.close();
+    }
+
+    public void listenAgain() throws IOException {
+        listener = new HttpListener(loops, address, 65_536, null);
+        listener.serve(service);
+    }
+
+    /** Holds a call that the default approvers answer, and gives its id. */
+    public String hold(String arguments) {
+        return ask(arguments, Consequence.ACT).approvalId().join();
+    }
+
+    public Wait ask(String arguments, Consequence consequence, String... approvers) {
+        return approvals.ask(new Question(
+                new CallKey(UUID.randomUUID().toString()),
+                "builder",
+                "owner",
+                "nightly",
+                "session",
+                "files",
+                "write",
+                "digest",
+                consequence,
+                arguments.getBytes(StandardCharsets.UTF_8),
+                List.of(ReasonCode.APPROVAL_REQUIRED.because("No plan covers this call.")),
+                true,
+                List.of(approvers)));
+    }
+
+    /** The server lists these tools, each with this description. */
+    public void offer(String description, String... names) {
+        List<ToolDefinition> tools = Stream.of(names)
+                .map(name -> ToolDefinition.of(Json.object()
+                        .put("name", name)
+                        .put("description", description)
+                        .set("inputSchema", Json.object().put("type", "object"))))
+                .toList();
+        catalog.onListed("files", tools).join();
+    }
+
+    public CatalogEntry tool(String name) {
+        return catalog.snapshot().server("files").tools().get(name);
+    }
+
+    public List<JsonNode> records(String type) {
+        return Logs.records(new SqliteAuditReader(configuration.store().dir()), type);
+    }
+
+    Visitor stranger() {
+        return new Visitor(url(), Map.of());
+    }
+
+    Visitor bearer(String identity) {
+        return stranger().with("Authorization", "Bearer " + key(identity));
+    }
+
+    Visitor signedIn(String person) {
+        String cookie = stranger().post("/login", "key=" + key(person)).header("set-cookie");
+        return stranger().with("Cookie", cookie.substring(0, cookie.indexOf(';')));
+    }
+
+    @Override
+    public void close() {
+        listener.close();
+        service.close();
+        approvals.close();
+        catalog.close();
+        store.close();
+        scheduler.shutdownNow();
+        loops.close();
+    }
+}
