@@ -97,7 +97,10 @@ final class Endings {
     private static Ending answered(Passage passage, Reply reply) {
         RawJson id = passage.call().id();
         if (reply.response() instanceof Message.Failure failure) {
-            return new Ending(OutcomeStatus.PROTOCOL_ERROR, new Message.Failure(id, failure.error()), reply);
+            return new Ending(
+                    OutcomeStatus.PROTOCOL_ERROR,
+                    new Message.Failure(id, OwnMeta.removeFromError(failure.error())),
+                    reply);
         }
         Message.Result result = (Message.Result) reply.response();
         RawJson isError = result.result().raw("isError");

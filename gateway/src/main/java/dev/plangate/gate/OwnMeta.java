@@ -1,5 +1,6 @@
 package dev.plangate.gate;
 
+import dev.plangate.decision.Decision;
 import dev.plangate.document.CaseFold;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.RawObject;
@@ -16,7 +17,22 @@ final class OwnMeta {
         if (meta.isEmpty()) {
             return paramsOrResult;
         }
-        RawObject kept = meta.without(key -> CaseFold.of(key).startsWith(Mcp.OWN_META_PREFIX));
+        RawObject kept = meta.without(OwnMeta::isOwn);
         return kept.isEmpty() ? paramsOrResult.without(Mcp.META::equals) : paramsOrResult.with(Mcp.META, kept);
+    }
+
+    /** In an error the gateway's decision is {@code data} itself, so there a server may not say deny or pending. */
+    static RawObject removeFromError(RawObject error) {
+        if (!(error.get("data") instanceof RawObject data)) {
+            return error;
+        }
+        String claimed = data.string("decision");
+        boolean forged = Decision.DENY.wireName().equals(claimed)
+                || Decision.PENDING.wireName().equals(claimed);
+        return error.with("data", data.without(key -> isOwn(key) || (forged && key.equals("decision"))));
+    }
+
+    private static boolean isOwn(String key) {
+        return CaseFold.of(key).startsWith(Mcp.OWN_META_PREFIX);
     }
 }

@@ -27,6 +27,7 @@ public final class MessageParser {
     private static final int MAX_PROTOCOL_MEMBERS = 1_000;
     private static final Set<String> OPENED_IN_ENVELOPE = Set.of("params", "result", "error");
     private static final Set<String> OPENED_IN_PARAMS = Set.of(Mcp.META);
+    private static final Set<String> OPENED_IN_ERROR = Set.of("data");
 
     /** The messages of one body, and whether they came as a batch. */
     public record Parsed(List<Message> messages, boolean batch) {}
@@ -147,7 +148,7 @@ public final class MessageParser {
                 String name = parser.currentName();
                 boolean open = parser.nextToken() == JsonToken.START_OBJECT && opened.contains(name);
                 int valueStart = tokenStart();
-                RawObject object = open ? readObject(name.equals(Mcp.META) ? Set.of() : OPENED_IN_PARAMS) : null;
+                RawObject object = open ? readObject(openedIn(name)) : null;
                 parser.skipChildren();
                 token = parser.nextToken();
                 int nextStart = tokenStart();
@@ -156,6 +157,14 @@ public final class MessageParser {
                 nameStart = nextStart;
             }
             return new RawObject(members);
+        }
+
+        private static Set<String> openedIn(String name) {
+            return switch (name) {
+                case "params", "result" -> OPENED_IN_PARAMS;
+                case "error" -> OPENED_IN_ERROR;
+                default -> Set.of();
+            };
         }
 
         private int tokenStart() {
