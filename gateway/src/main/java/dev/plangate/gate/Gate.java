@@ -181,7 +181,9 @@ public final class Gate {
 
     private CompletableFuture<Answer> forward(Passage passage, Admitted admitted) {
         return endings.forwarded(
-                passage, admitted, servers.forward(passage, admitted.judgement().tool(), admitted.line()));
+                passage,
+                admitted,
+                servers.forward(passage, admitted.judgement().tool(), admitted.line(), admitted.delivery()));
     }
 
     /** A method that has no rule is refused, on the record. Completes on any thread. */

@@ -8,6 +8,7 @@ import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
+import dev.plangate.store.Delivery;
 import dev.plangate.upstream.Line;
 import dev.plangate.upstream.Reply;
 import dev.plangate.upstream.Upstream;
@@ -56,10 +57,10 @@ public final class Servers {
      * Sends the call and releases the line. A {@link Refusal} means that it certainly did not run. It is sent a second
      * time only when the first provably did not run, as when the server had forgotten the session.
      */
-    CompletableFuture<Reply> forward(Passage passage, Tool tool, Line line) {
-        return send(passage, tool, line)
+    CompletableFuture<Reply> forward(Passage passage, Tool tool, Line line, Delivery delivery) {
+        return send(passage, tool, line, delivery)
                 .exceptionallyCompose(failure -> didNotRun(failure)
-                        ? connect(passage, tool).thenCompose(fresh -> send(passage, tool, fresh))
+                        ? connect(passage, tool).thenCompose(fresh -> send(passage, tool, fresh, delivery))
                         : CompletableFuture.failedFuture(failure))
                 .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
                         didNotRun(failure)
@@ -67,7 +68,7 @@ public final class Servers {
                                 : failure));
     }
 
-    private static CompletableFuture<Reply> send(Passage passage, Tool tool, Line line) {
+    private static CompletableFuture<Reply> send(Passage passage, Tool tool, Line line, Delivery delivery) {
         if (passage.isWithdrawn()) {
             line.release();
             return CompletableFuture.failedFuture(Refusal.withdrawn());
@@ -75,11 +76,17 @@ public final class Servers {
         ToolCall call = passage.call();
         CompletableFuture<Reply> reply = line.callTool(
                 paramsFor(tool, passage), progress -> EventLoops.runOn(call.loop(), () -> relay(passage, progress)));
-        call.watch(() -> {
+        Runnable whenAbandoned = () -> {
+            // At once, because the host may repeat the call while this one still runs.
+            delivery.settle(Delivery.Fate.UNDELIVERED);
             if (call.isCancelled()) {
                 line.cancel("the host cancelled the call");
             }
-        });
+        };
+        call.watch(whenAbandoned);
+        if (call.isAbandoned()) {
+            whenAbandoned.run();
+        }
         return passage.resume(reply).whenComplete((answered, failure) -> line.release());
     }
 
