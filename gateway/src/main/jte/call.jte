@@ -34,7 +34,8 @@
   @endif
 
   <h3>Why you are asked</h3>
-  <ul>
+  <p class="lead">${Words.whyAsked(prompt)}</p>
+  <ul class="quiet reasons">
     @for(var reason : prompt.reasons())
       <li>${SafeText.visible(reason.message())}</li>
     @endfor

@@ -167,7 +167,7 @@ class PagesTest {
                 .join();
 
         assertThat(console.signedIn("owner").get("/").text())
-                .contains("Grüße\n世界", "Deletes things", "Approve once", "Deny")
+                .contains("Grüße\n世界", "Deletes things", "yes each time", "Approve once", "Deny")
                 .doesNotContain("normally invisible", "Approve for session");
         assertThat(console.signedIn("auditor").get("/").text())
                 .contains("someone else must answer")

@@ -1,5 +1,6 @@
 package dev.plangate.console.page;
 
+import dev.plangate.approval.Prompt;
 import dev.plangate.catalog.ToolStatus;
 import dev.plangate.contract.Consequence;
 import java.time.Duration;
@@ -26,6 +27,13 @@ final class Words {
             case APPROVED -> "Approved";
             case DENIED -> "Denied";
         };
+    }
+
+    /** Stands above the policy's own reasons, which are written for agents and admins. */
+    static String whyAsked(Prompt prompt) {
+        return prompt.sessionOffered()
+                ? "Your rules do not let the agent do this on its own."
+                : "This is serious enough to need a person's yes each time.";
     }
 
     static String timeLeft(Instant now, Instant end) {
