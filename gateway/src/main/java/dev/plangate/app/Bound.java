@@ -41,7 +41,7 @@ record Bound(HttpListener listener, String url) implements AutoCloseable {
     }
 
     /** A link must use a name that the certificate holds. A loopback listener answers to no foreign name. */
-    private static String certifiedName(Credential certificate, String host, boolean loopback) {
+    static String certifiedName(Credential certificate, String host, boolean loopback) {
         List<String> names = certificate.names();
         String wildcard = "*" + host.substring(Math.max(0, host.indexOf('.')));
         if (names.stream().anyMatch(name -> name.equalsIgnoreCase(host) || name.equalsIgnoreCase(wildcard))) {

@@ -1,18 +1,23 @@
 package dev.plangate.cli;
 
+import dev.plangate.config.CertificateFiles;
 import dev.plangate.config.ConsoleLocation;
 import dev.plangate.config.HttpFields;
 import dev.plangate.config.ListenAddress;
 import dev.plangate.console.ConsoleClient;
 import dev.plangate.console.ConsoleException;
+import dev.plangate.console.ConsoleTrust;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.SafeText;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -28,6 +33,15 @@ abstract class PersonCommand implements Callable<Integer> {
             description = "The console's address (default: from the configuration). The key is read from PLANGATE_KEY.")
     private @Nullable String url;
 
+    @Option(names = "--ca", paramLabel = "FILE", description = "The authority of the console's certificate, in PEM.")
+    private @Nullable Path ca;
+
+    @Option(names = "--certificate", paramLabel = "FILE", description = "A client certificate to show, in PEM.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--certificate-key", paramLabel = "FILE", description = "Its key (default: in the same file).")
+    private @Nullable Path certificateKey;
+
     PersonCommand(Invocation invocation) {
         this.invocation = invocation;
     }
@@ -39,7 +53,10 @@ abstract class PersonCommand implements Callable<Integer> {
     public final Integer call() {
         String key = key();
         try {
-            return run(new ConsoleClient(addresses(), key));
+            List<URI> addresses = addresses();
+            boolean secure =
+                    addresses.stream().anyMatch(address -> address.getScheme().equals("https"));
+            return run(new ConsoleClient(addresses, key, secure ? tls() : null));
         } catch (ConsoleException e) {
             return refuse(e.getMessage());
         }
@@ -66,7 +83,8 @@ abstract class PersonCommand implements Callable<Integer> {
             InetAddress literal = NetUtil.createInetAddressFromIpAddressString(listener.host());
             boolean everywhere = literal != null && literal.isAnyLocalAddress();
             String authority = everywhere ? "127.0.0.1:" + listener.port() : listener.toString();
-            addresses.add(OptionValues.read("listen.console", "http://" + authority, HttpFields::url));
+            String scheme = location.certificate() == null ? "http://" : "https://";
+            addresses.add(OptionValues.read("listen.console", scheme + authority, HttpFields::url));
         }
         if (location.publicUrl() != null) {
             addresses.add(location.publicUrl());
@@ -87,6 +105,22 @@ abstract class PersonCommand implements Callable<Integer> {
             throw new BadInputException("--url: this URL must not have a ?query");
         }
         return List.of(given);
+    }
+
+    private SSLContext tls() {
+        CertificateFiles own = certificate == null
+                ? null
+                : new CertificateFiles(certificate, Objects.requireNonNullElse(certificateKey, certificate));
+        return ConsoleTrust.context(configuredCertificate(), ca, own);
+    }
+
+    private @Nullable Path configuredCertificate() {
+        try {
+            return invocation.consoleLocation().certificate();
+        } catch (BadInputException e) {
+            // With --url, no configuration is needed.
+            return null;
+        }
     }
 
     private String key() {

@@ -39,25 +39,25 @@ public record CertificateFiles(Path certificate, Path key) {
     }
 
     private boolean arePair(PrivateKey privateKey, PublicKey publicKey) {
-        if (!privateKey.getAlgorithm().equals(publicKey.getAlgorithm())) {
-            return false;
-        }
         String algorithm = switch (privateKey.getAlgorithm()) {
             case "RSA" -> "SHA256withRSA";
             case "EC" -> "SHA256withECDSA";
             default -> "EdDSA";
         };
+        byte[] message = publicKey.getEncoded();
         byte[] proof;
         Signature signature;
         try {
             signature = Signature.getInstance(algorithm);
             signature.initSign(privateKey);
+            signature.update(message);
             proof = signature.sign();
         } catch (GeneralSecurityException e) {
             throw new BadInputException(key, "Java cannot sign with this key; use RSA, P-256, P-384, P-521 or Ed25519");
         }
         try {
             signature.initVerify(publicKey);
+            signature.update(message);
             return signature.verify(proof);
         } catch (GeneralSecurityException e) {
             return false;

@@ -17,7 +17,8 @@ public final class ConfigurationReader {
     private static final List<String> EVERYTHING = List.of("");
     private static final List<String> OFFLINE =
             List.of("/version", "/name", "/store", "/signing_key", "/plans/max_lifetime", "/limits");
-    private static final List<String> CONSOLE = List.of("/version", "/listen/console", "/public_url");
+    private static final List<String> CONSOLE =
+            List.of("/version", "/listen/console", "/public_url", "/tls/listeners", "/tls/certificate");
 
     private final Map<String, String> environment;
 
@@ -36,12 +37,16 @@ public final class ConfigurationReader {
     }
 
     public ConsoleLocation readConsoleLocation(Path path) {
-        return new ConfigurationFile(path, environment).read(CONSOLE, root -> {
+        ConfigurationFile file = new ConfigurationFile(path, environment);
+        return file.read(CONSOLE, root -> {
             checkVersion(root.get("version"));
             Section.LISTEN.check(root.get("listen"));
+            Field tls = root.get("tls");
+            boolean secure = tls.isPresent() && ListenerTls.readListeners(tls).contains("console");
             return new ConsoleLocation(
                     root.get("listen").get("console").or(Listeners.DEFAULT.console(), ListenAddress::read),
-                    root.get("public_url").orNull(HttpFields::baseUrl));
+                    root.get("public_url").orNull(HttpFields::baseUrl),
+                    secure ? file.path(tls.get("certificate")) : null);
         });
     }
 

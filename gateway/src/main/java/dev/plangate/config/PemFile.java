@@ -5,6 +5,7 @@ import dev.plangate.document.TextFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -85,9 +86,19 @@ public final class PemFile {
         };
     }
 
+    private static String text(Path file) {
+        try {
+            return TextFile.read(file);
+        } catch (BadInputException e) {
+            throw Files.isRegularFile(file) && Files.isReadable(file)
+                    ? new BadInputException(file, "it is not PEM text; openssl converts DER and PKCS#12")
+                    : e;
+        }
+    }
+
     private static List<PemObject> blocks(Path file, String kind) {
         List<PemObject> blocks = new ArrayList<>();
-        try (PemReader reader = new PemReader(new StringReader(TextFile.read(file)))) {
+        try (PemReader reader = new PemReader(new StringReader(text(file)))) {
             for (PemObject block = reader.readPemObject(); block != null; block = reader.readPemObject()) {
                 if (block.getType().equals(kind)
                         || (kind.endsWith("KEY") && block.getType().endsWith(kind))) {

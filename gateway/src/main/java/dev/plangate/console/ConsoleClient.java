@@ -16,6 +16,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -26,19 +28,21 @@ public final class ConsoleClient {
     /** Longer than the gateway waits for starting servers. */
     private static final Duration ANSWER_WAIT = Duration.ofSeconds(30);
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(3))
-            .build();
+    private static final String CLIENT_CERTIFICATE = "If it has a client_ca, give --certificate and --certificate-key.";
+
+    private final HttpClient http;
     private final List<URI> addresses;
     private final String key;
 
     public ConsoleClient(URI console, String key) {
-        this(List.of(console), key);
+        this(List.of(console), key, null);
     }
 
     /** The next address is tried only when one takes no connection, so no request is ever sent twice. */
-    public ConsoleClient(List<URI> addresses, String key) {
+    public ConsoleClient(List<URI> addresses, String key, @Nullable SSLContext tls) {
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(3));
+        this.http = (tls == null ? builder : builder.sslContext(tls)).build();
         this.addresses = List.copyOf(addresses);
         this.key = key;
     }
@@ -101,9 +105,14 @@ public final class ConsoleClient {
                 return read(address, http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray()));
             } catch (ConnectException | HttpConnectTimeoutException notListening) {
                 // Nothing was sent, so the next address may be tried.
+            } catch (SSLHandshakeException e) {
+                throw ConsoleException.noAnswer("TLS with the console at " + address + " failed (" + e.getMessage()
+                        + "). Name the gateway's configuration with -c, or its authority with --ca. "
+                        + CLIENT_CERTIFICATE);
             } catch (IOException e) {
                 throw ConsoleException.noAnswer("The console at " + address + " gave no answer (" + e.getMessage()
-                        + ")." + (post == null ? "" : " The change may or may not have been made."));
+                        + ")." + (post == null ? "" : " The change may or may not have been made.")
+                        + (address.getScheme().equals("https") ? " " + CLIENT_CERTIFICATE : ""));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw ConsoleException.noAnswer("Interrupted while waiting for the console.");

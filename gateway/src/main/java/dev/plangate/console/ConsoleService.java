@@ -58,7 +58,7 @@ public final class ConsoleService implements HttpService, AutoCloseable {
             Catalog catalog,
             CallApprovals approvals,
             Clock clock) {
-        site = new Site(listener, configuration.publicUrl());
+        site = new Site(listener, configuration.tlsOf("console") != null, configuration.publicUrl());
         Logins logins = new Logins(site, clock);
         Authenticator authenticator = new Authenticator(new Directory(configuration), logins, store, clock);
         ApprovalQueue queue = new ApprovalQueue(approvals, catalog, store, workers);

@@ -8,10 +8,13 @@ import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /** The names under which the console is reached: its listener's, and {@code public_url}'s. */
-record Site(InetSocketAddress listener, @Nullable URI publicUrl) {
+record Site(
+        InetSocketAddress listener,
+        boolean listenerHasTls,
+        @Nullable URI publicUrl) {
 
     boolean isHttps() {
-        return publicUrl != null && publicUrl.getScheme().equals("https");
+        return publicUrl == null ? listenerHasTls : publicUrl.getScheme().equals("https");
     }
 
     /** The MCP listener's rule, widened by {@code public_url}. A proxy may or may not pass its own name on. */

@@ -158,7 +158,8 @@ final class Decompression extends ChannelDuplexHandler {
 
     private void sip(ChannelHandlerContext context, EmbeddedChannel decoder, ByteBuf compressed) {
         decoder.writeInbound(compressed.readRetainedSlice(Math.min(SIP_BYTES, compressed.readableBytes())));
-        for (ByteBuf decoded = decoder.readInbound(); decoded != null; decoded = decoder.readInbound()) {
+        while (!closed && !decoder.inboundMessages().isEmpty()) {
+            ByteBuf decoded = decoder.readInbound();
             decodedBytes += decoded.readableBytes();
             context.fireChannelRead(new DefaultHttpContent(decoded));
         }

@@ -9,12 +9,15 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.proxy.HttpProxyHandler;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import javax.net.ssl.ExtendedSSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +29,14 @@ final class Dial {
 
     private final Channel channel;
     private final Destination destination;
-    private CompletableFuture<Channel> steps;
+    private final CompletableFuture<Channel> connected = new CompletableFuture<>();
+    private CompletableFuture<Channel> steps = connected;
+    private @Nullable SslHandler lastTls;
 
     /** The channel is registered, and not yet connected. */
     Dial(Channel channel, Destination destination) {
         this.channel = channel;
         this.destination = destination;
-        this.steps = CompletableFuture.completedFuture(channel);
     }
 
     /** Each context is there exactly when that peer speaks TLS. */
@@ -41,8 +45,6 @@ final class Dial {
         Origin firstHop = destination.firstHop();
         ProxyServer proxy = destination.proxy();
         InetSocketAddress remote = new InetSocketAddress(address, firstHop.port());
-        CompletableFuture<Channel> connected = new CompletableFuture<>();
-        steps = connected;
         if (toProxy != null) {
             secure(toProxy, firstHop.host(), firstHop.port(), String.valueOf(proxy));
         }
@@ -70,6 +72,7 @@ final class Dial {
     private void secure(TlsContext context, String name, int port, String peer) {
         SslHandler handler = context.connecting(channel.alloc(), name, port);
         channel.pipeline().addLast(handler);
+        lastTls = handler;
         then(handler.handshakeFuture(), failure -> TlsFaults.explain(failure, peer));
     }
 
@@ -106,16 +109,43 @@ final class Dial {
         });
     }
 
+    /**
+     * Under TLS 1.3 a server refuses a client's certificate only after the client's handshake has ended, and many do
+     * it by hanging up.
+     */
     private final class Faults extends ChannelInboundHandlerAdapter {
+        private boolean mayYetRefuse;
+
+        @Override
+        public void userEventTriggered(ChannelHandlerContext context, Object event) {
+            if (event instanceof SslHandshakeCompletionEvent done && done.isSuccess() && lastTls != null) {
+                // A server sends these only with its request for a certificate.
+                mayYetRefuse = lastTls.engine().getSession() instanceof ExtendedSSLSession session
+                        && session.getPeerSupportedSignatureAlgorithms().length > 0;
+            }
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            mayYetRefuse = false;
+            context.fireChannelRead(message);
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            if (mayYetRefuse) {
+                exceptionCaught(context, new ClosedChannelException());
+            }
+            context.fireChannelInactive();
+        }
+
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
             if (!steps.isDone() || steps.isCompletedExceptionally()) {
                 // The step that this breaks reports it.
                 Channels.close(channel);
             } else {
-                // Under TLS 1.3 a server refuses a client's certificate only after the client's handshake has ended.
-                context.fireExceptionCaught(
-                        TlsFaults.isAboutTls(cause) ? TlsFaults.explain(cause, destination.serverName()) : cause);
+                context.fireExceptionCaught(mayYetRefuse ? TlsFaults.unwelcome(destination.serverName()) : cause);
             }
         }
     }

@@ -13,14 +13,15 @@ import java.security.cert.CertificateNotYetValidException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 
 /** Words a failure of TLS towards a server so that it says what to set. */
 final class TlsFaults {
+    private static final String SHOW_ONE = "set tls.certificate and tls.key to one that it trusts";
+
     private TlsFaults() {}
 
-    static boolean isAboutTls(Throwable failure) {
-        return has(chain(failure), SSLException.class);
+    static IOException unwelcome(String peer) {
+        return new IOException(peer + " asked for a client certificate, and then hung up; " + SHOW_ONE);
     }
 
     static IOException explain(Throwable failure, String peer) {
@@ -46,8 +47,7 @@ final class TlsFaults {
             return "it speaks neither TLS 1.2 nor 1.3";
         }
         if (detail.contains("alert") || has(chain, ClosedChannelException.class)) {
-            return "it broke off the handshake (" + detail + "); if it wants a client certificate, set"
-                    + " tls.certificate and tls.key to one that it trusts";
+            return "it broke off the handshake (" + detail + "); if it wants a client certificate, " + SHOW_ONE;
         }
         return detail;
     }

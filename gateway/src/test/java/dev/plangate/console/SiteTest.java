@@ -31,7 +31,7 @@ class SiteTest {
         if (origin != null) {
             headers.set("origin", origin);
         }
-        assertThat(new Site(new InetSocketAddress(listener, 9), publicUrl).permits(headers))
+        assertThat(new Site(new InetSocketAddress(listener, 9), false, publicUrl).permits(headers))
                 .isEqualTo(passes);
     }
 }

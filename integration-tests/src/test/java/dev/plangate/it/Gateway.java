@@ -34,6 +34,7 @@ final class Gateway implements AutoCloseable {
     private final List<Program> lives = new ArrayList<>();
     private final List<Program> commands = new ArrayList<>();
     private final List<String> expectedErrors = new ArrayList<>();
+    private final Map<String, String> variables = new HashMap<>();
     private int checkedLines;
     private Program process;
     private JsonNode addresses;
@@ -56,6 +57,12 @@ final class Gateway implements AutoCloseable {
             }
         });
         Disk.write(file("plangate.yaml"), whole.toString());
+        return this;
+    }
+
+    /** Sets a variable for every later start and command. */
+    Gateway with(String variable, String value) {
+        variables.put(variable, value);
         return this;
     }
 
@@ -207,7 +214,8 @@ final class Gateway implements AutoCloseable {
     }
 
     private Program launch(Map<String, String> extra, List<String> arguments) {
-        Map<String, String> environment = new HashMap<>(extra);
+        Map<String, String> environment = new HashMap<>(variables);
+        environment.putAll(extra);
         IDENTITIES.forEach(name -> environment.put(name.toUpperCase(Locale.ROOT) + "_KEY", key(name)));
         return new Program(scratch, folder, environment, Program.plangate(scratch, arguments));
     }

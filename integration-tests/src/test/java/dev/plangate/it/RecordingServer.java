@@ -50,7 +50,11 @@ final class RecordingServer implements AutoCloseable {
     String transport() {
         return httpProcess == null
                 ? "command: node, args: ['%s', '%s', stdio]".formatted(SCRIPT, folder)
-                : "url: 'http://127.0.0.1:%s/mcp'".formatted(port);
+                : "url: '%s'".formatted(url());
+    }
+
+    String url() {
+        return "http://127.0.0.1:%s/mcp".formatted(port);
     }
 
     /** Replaces the list of tools, and announces that. Each is a name or a whole definition. */
