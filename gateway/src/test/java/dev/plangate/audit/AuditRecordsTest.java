@@ -11,10 +11,14 @@ import dev.plangate.store.AuditEntry;
 import dev.plangate.store.PlanRef;
 import dev.plangate.store.TestClock;
 import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -118,6 +122,17 @@ class AuditRecordsTest {
             })
     void whatSaysWhatWasDoneIsKept(String arguments) {
         assertThat(kept(arguments)).isEqualTo(Json.parse(arguments));
+    }
+
+    @Test
+    void aDigestCoversAllOfALargeValue() throws GeneralSecurityException {
+        SigningKey key = SigningKey.generate();
+        String canonical = "{\"text\":\"" + "long ".repeat(20_000) + "\"}";
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(key.derive("audit-digest"), "HmacSHA256"));
+
+        assertThat(new KeyedDigests(key).of(Json.parse(canonical)))
+                .isEqualTo(HexFormat.of().formatHex(mac.doFinal(canonical.getBytes(StandardCharsets.UTF_8))));
     }
 
     @Test
