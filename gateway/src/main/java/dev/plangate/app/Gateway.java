@@ -13,11 +13,11 @@ import dev.plangate.config.SigningKeys;
 import dev.plangate.console.ConsoleService;
 import dev.plangate.document.BadInputException;
 import dev.plangate.facts.ProtectedTargets;
-import dev.plangate.gate.Gate;
+import dev.plangate.gate.Backstage;
+import dev.plangate.gate.Grants;
+import dev.plangate.gate.Methods;
 import dev.plangate.gate.People;
 import dev.plangate.gate.Rules;
-import dev.plangate.gate.Servers;
-import dev.plangate.gate.Toolbox;
 import dev.plangate.http.Connector;
 import dev.plangate.http.Resolver;
 import dev.plangate.http.TlsContexts;
@@ -48,6 +48,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +111,7 @@ public final class Gateway implements AutoCloseable {
                 parts.add(new Catalog(configuration.servers().values(), limits.tools(), store.pins(), records));
         Traffic traffic = new Traffic();
         parts.onClose(() -> traffic.awaitQuiet(LAST_ANSWERS));
-        Servers servers = startServers(
+        Map<String, Upstream> upstreams = startServers(
                 new UpstreamContext(
                         loops, connector, workers, budget, new MessageParser(limits.depth()), limits, environment),
                 catalog);
@@ -123,19 +124,21 @@ public final class Gateway implements AutoCloseable {
                 new ApprovalLimits(hold, configuration.approvals().expire(), limits.approvals()),
                 clock,
                 timer));
-        Toolbox toolbox = new Toolbox(configuration, catalog, workers);
+
         People people = new People(approvals, store.calls(), hold, consoleLink(), clock);
         PolicyEngine engine = opa == null ? embedded.join() : new OpaEngine(opa, loops, connector);
-        Gate gate =
-                new Gate(rules(key, engine), toolbox, people, servers, store, new KeyedDigests(key), workers, clock);
+        Rules rules = rules(key, upstreams, engine);
+        Methods methods =
+                new Methods(new Backstage(() -> rules, catalog, store, new KeyedDigests(key), workers, clock), people);
 
-        HostSessions sessions = new HostSessions(store.sessions(), limits, clock);
-        catalog.onChange(sessions::announceToolsChanged);
+        HostSessions sessions = new HostSessions(store.sessions(), methods, limits, clock);
+        catalog.onChange(sessions::announce);
+        parts.onClose(sessions::endListenings);
         long sweep = Math.min(SESSION_SWEEP.toMillis(), limits.sessionIdle().toMillis() / 4 + 1);
         var unused = timer.scheduleWithFixedDelay(sessions::expireIdle, sweep, sweep, TimeUnit.MILLISECONDS);
 
         Directory directory = new Directory(configuration);
-        Dispatcher dispatcher = new Dispatcher(gate, toolbox, sessions);
+        Dispatcher dispatcher = new Dispatcher(methods, sessions);
         mcp.listener()
                 .serve(new McpService(
                         configuration, directory, key.verifyingKey(), sessions, dispatcher, traffic, budget, workers));
@@ -174,21 +177,28 @@ public final class Gateway implements AutoCloseable {
         parts.close();
     }
 
-    private Servers startServers(UpstreamContext context, Catalog catalog) {
+    private Map<String, Upstream> startServers(UpstreamContext context, Catalog catalog) {
         Map<String, Upstream> upstreams = new LinkedHashMap<>();
-        configuration.servers().forEach((name, server) -> upstreams.put(name, new Upstream(server, context, catalog)));
+        configuration
+                .servers()
+                .forEach((name, server) -> upstreams.put(
+                        name,
+                        new Upstream(server, configuration.policy().rules().serverRequests(name), context, catalog)));
         parts.onClose(() -> CompletableFuture.allOf(
                         upstreams.values().stream().map(Upstream::stop).toArray(CompletableFuture<?>[]::new))
                 .get(10, TimeUnit.SECONDS));
         upstreams.values().forEach(Upstream::start);
-        return new Servers(upstreams);
+        return Collections.unmodifiableMap(upstreams);
     }
 
-    private Rules rules(SigningKey key, PolicyEngine engine) {
+    private Rules rules(SigningKey key, Map<String, Upstream> upstreams, PolicyEngine engine) {
         // The gateway's memory, environment and open files can be read under /proc.
         List<Path> ownFiles = new ArrayList<>(configuration.ownFiles());
         ownFiles.add(Path.of("/proc", Long.toString(ProcessHandle.current().pid())));
         return new Rules(
+                configuration,
+                upstreams,
+                new Grants(configuration.policy().rules()),
                 ProtectedTargets.of(
                         ownFiles,
                         List.of(

@@ -7,6 +7,10 @@ public enum OutcomeStatus {
     TOOL_ERROR,
     /** The server answered with a JSON-RPC error. */
     PROTOCOL_ERROR,
+    /** The server wants something from the host, after which a later round goes on. */
+    INPUT_REQUIRED,
+    /** The server runs the call as a task. */
+    TASK_STARTED,
     CANCELLED,
     /** The call was admitted, but certainly never reached the server. */
     NOT_SENT,

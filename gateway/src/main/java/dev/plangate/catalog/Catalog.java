@@ -7,20 +7,25 @@ import dev.plangate.contract.ToolDefinition;
 import dev.plangate.io.Futures;
 import dev.plangate.io.OverloadedException;
 import dev.plangate.io.Workers;
+import dev.plangate.protocol.Mcp;
 import dev.plangate.store.PinStore;
 import dev.plangate.store.StoredPins;
 import dev.plangate.upstream.ListingObserver;
 import dev.plangate.upstream.Upstream;
+import dev.plangate.upstream.View;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +42,7 @@ public final class Catalog implements ListingObserver, AutoCloseable {
     private final Workers thread = new Workers("catalog", 1, 4096);
     private final Map<String, ServerPins> pins = new LinkedHashMap<>();
     private final Map<String, CompletableFuture<Void>> settled = new LinkedHashMap<>();
-    private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+    private final List<BiConsumer<String, String>> listeners = new CopyOnWriteArrayList<>();
     private final int toolLimit;
     private volatile CatalogSnapshot snapshot;
 
@@ -51,7 +56,7 @@ public final class Catalog implements ListingObserver, AutoCloseable {
             settled.put(server.name(), new CompletableFuture<>());
             starting.put(server.name(), ServerTools.starting(server.name()));
         }
-        snapshot = new CatalogSnapshot(starting);
+        snapshot = new CatalogSnapshot(starting, Map.of());
     }
 
     public CatalogSnapshot snapshot() {
@@ -72,8 +77,8 @@ public final class Catalog implements ListingObserver, AutoCloseable {
                 settled.keySet().stream().map(this::settled).toArray(CompletableFuture<?>[]::new));
     }
 
-    /** The listener hears a server's name when its tools have changed. It must be brief. */
-    public void onChange(Consumer<String> listener) {
+    /** The listener hears a server's name and the {@code list_changed} notification to send for it. It must be brief. */
+    public void onChange(BiConsumer<String, String> listener) {
         listeners.add(listener);
     }
 
@@ -88,34 +93,82 @@ public final class Catalog implements ListingObserver, AutoCloseable {
             found.filter(entry -> entry.status() != (approve ? ToolStatus.APPROVED : ToolStatus.DENIED))
                     .ifPresent(entry -> {
                         String server = entry.tool().server();
-                        pinsOf(server).rule(entry.tool().definition(), approve, person);
                         ServerTools before = current(server);
-                        List<ToolDefinition> offered = before.tools().values().stream()
-                                .map(sibling -> sibling.tool().definition())
-                                .toList();
-                        publish(new ServerTools(
-                                server, describe(server, offered).tools(), before.problem()));
+                        Set<String> stillOffered = before.entries()
+                                .filter(other ->
+                                        other.tool().name().equals(entry.tool().name()))
+                                .map(other -> other.tool().definition().digest())
+                                .collect(Collectors.toSet());
+                        pinsOf(server).rule(entry.tool().definition(), approve, person, stillOffered);
+                        snapshot = snapshot.with(restated(before));
+                        announce(server, Mcp.TOOLS_CHANGED);
                     });
             return found;
         });
     }
 
     @Override
-    public CompletableFuture<?> onListed(String server, List<ToolDefinition> tools) {
+    public CompletableFuture<?> onListed(String server, View view, List<ToolDefinition> tools, boolean announced) {
         return thread.run(() -> {
             requireRoom(server, tools);
-            pinsOf(server).see(tools);
-            ServerTools listed = describe(server, tools);
-            if (publish(listed)) {
-                report(listed);
+            ServerTools before = current(server);
+            Map<String, CatalogEntry> earlier =
+                    before.views().getOrDefault(view, before.views().get(view.common()));
+            pinsOf(server).see(tools, earlier == null && !announced);
+            Map<String, CatalogEntry> listed = describe(before, tools);
+            ServerTools next = before.with(view, listed);
+            snapshot = snapshot.with(next);
+            if (!before.isAvailable()) {
+                announceAll(server);
+            } else if (announced || (earlier != null && !earlier.equals(listed))) {
+                announce(server, Mcp.TOOLS_CHANGED);
             }
-            return listed;
+            Set<CatalogEntry> known = before.entries().collect(Collectors.toSet());
+            if (!before.isAvailable() || !known.containsAll(listed.values())) {
+                report(next);
+            }
+            return next;
+        });
+    }
+
+    @Override
+    public void onSurveyed(String server) {
+        inTurn(() -> {
+            pinsOf(server).endSurvey();
+            settle(server);
         });
     }
 
     @Override
     public void onUnavailable(String server, String why) {
-        Futures.logFailure(thread.run(() -> publish(current(server).unavailable(why))), "Noting a server's failure");
+        inTurn(() -> {
+            ServerTools before = current(server);
+            snapshot = snapshot.with(before.unavailable(why));
+            settle(server);
+            if (before.isAvailable()) {
+                announceAll(server);
+            }
+        });
+    }
+
+    @Override
+    public void onViewEnded(String server, View view) {
+        inTurn(() -> snapshot = snapshot.with(current(server).without(view)));
+    }
+
+    @Override
+    public void onOtherListChanged(String server, String notification) {
+        announce(server, notification);
+    }
+
+    @Override
+    public boolean hasView(String server, View view) {
+        return current(server).views().containsKey(view);
+    }
+
+    @Override
+    public boolean isFirstUse(String server) {
+        return pinsOf(server).isFirstUse();
     }
 
     @Override
@@ -124,57 +177,67 @@ public final class Catalog implements ListingObserver, AutoCloseable {
     }
 
     private void requireRoom(String server, List<ToolDefinition> tools) {
-        long others = snapshot.entries()
-                .filter(entry -> !entry.tool().server().equals(server))
-                .count();
+        long others = snapshot.servers().stream()
+                .filter(other -> !other.server().equals(server))
+                .mapToLong(other -> other.tools(null).size())
+                .sum();
         if (others + tools.size() > toolLimit
                 || pinsOf(server).countWith(tools) > (long) REMEMBERED_PER_LISTED * toolLimit) {
             throw new OverloadedException("its tools would take the gateway past limits.tools (" + toolLimit + ")");
         }
     }
 
-    /** An entry that has not changed stays the same object, and so keeps its compiled schema and cached grants. */
-    private ServerTools describe(String server, List<ToolDefinition> offered) {
-        ServerPins known = pinsOf(server);
-        Map<String, CatalogEntry> before = current(server).tools();
-        return ServerTools.listed(
-                server,
-                offered.stream()
-                        .map(definition -> {
-                            Pin pin = known.of(definition.name());
-                            ToolStatus status = pin.statusOf(definition);
-                            CatalogEntry old = before.get(definition.name());
-                            if (old != null
-                                    && old.status() == status
-                                    && old.tool().definition().digest().equals(definition.digest())) {
-                                return old;
-                            }
-                            Tool tool = Tool.of(
-                                    server,
-                                    definition,
-                                    known.settings().contracts().contractFor(server, definition.name()));
-                            return CatalogEntry.of(tool, status, pin.approved());
-                        })
-                        .toList());
+    private ServerTools restated(ServerTools tools) {
+        return tools.map(view -> describe(
+                tools,
+                view.values().stream().map(entry -> entry.tool().definition()).toList()));
     }
 
-    /** Tells whether anything that a host can see has changed. */
-    private boolean publish(ServerTools next) {
-        ServerTools before = current(next.server());
-        boolean changed =
-                before.isAvailable() != next.isAvailable() || !before.tools().equals(next.tools());
-        if (changed || !Objects.equals(before.problem(), next.problem())) {
-            snapshot = snapshot.with(next);
+    /** An entry that has not changed stays the same object, and so keeps its compiled schema. */
+    private Map<String, CatalogEntry> describe(ServerTools before, List<ToolDefinition> offered) {
+        String server = before.server();
+        ServerPins known = pinsOf(server);
+        Map<String, CatalogEntry> byDigest = before.entries()
+                .collect(Collectors.toMap(entry -> entry.tool().definition().digest(), entry -> entry));
+        Map<String, CatalogEntry> entries = new LinkedHashMap<>();
+        for (ToolDefinition definition : offered) {
+            Pin pin = known.of(definition.name());
+            ToolStatus status = pin.statusOf(definition);
+            CatalogEntry old = byDigest.get(definition.digest());
+            Tool tool = old != null
+                    ? old.tool()
+                    : Tool.of(server, definition, known.settings().contracts().contractFor(server, definition.name()));
+            entries.put(
+                    definition.name(),
+                    old != null && old.status() == status ? old : CatalogEntry.of(tool, status, pin.lastApproved()));
         }
-        Objects.requireNonNull(settled.get(next.server())).complete(null);
-        if (changed) {
-            listeners.forEach(listener -> listener.accept(next.server()));
-        }
-        return changed;
+        return Collections.unmodifiableMap(entries);
+    }
+
+    private void settle(String server) {
+        Objects.requireNonNull(settled.get(server)).complete(null);
+    }
+
+    private void announceAll(String server) {
+        List.of(Mcp.TOOLS_CHANGED, Mcp.PROMPTS_CHANGED, Mcp.RESOURCES_CHANGED)
+                .forEach(notification -> announce(server, notification));
+    }
+
+    private void announce(String server, String notification) {
+        listeners.forEach(listener -> listener.accept(server, notification));
+    }
+
+    private void inTurn(Runnable change) {
+        Futures.logFailure(
+                thread.run(() -> {
+                    change.run();
+                    return true;
+                }),
+                "Updating the catalog");
     }
 
     private void report(ServerTools listed) {
-        Collection<CatalogEntry> entries = listed.tools().values();
+        List<CatalogEntry> entries = listed.entries().toList();
         long waiting =
                 entries.stream().filter(entry -> entry.status().awaitsPerson()).count();
         LOG.info(

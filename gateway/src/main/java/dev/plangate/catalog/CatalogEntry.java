@@ -4,6 +4,7 @@ import dev.plangate.contract.Tool;
 import dev.plangate.contract.ToolDefinition;
 import dev.plangate.document.Json;
 import dev.plangate.document.Sha256;
+import dev.plangate.protocol.MirroredParams;
 import dev.plangate.protocol.RawJson;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -11,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A tool as its server offers it now. Only with the status {@code APPROVED} is that the pinned definition.
  *
- * @param pinned the approved version, if any
+ * @param pinned the version last approved, if any
  * @param id names this very version in the queue, so that nobody approves a definition that they did not see
  * @param sharedName its name at {@code /mcp}
  */
@@ -22,7 +23,8 @@ public record CatalogEntry(
         String id,
         String sharedName,
         RawJson ownListing,
-        RawJson sharedListing) {
+        RawJson sharedListing,
+        MirroredParams mirrored) {
 
     static CatalogEntry of(Tool tool, ToolStatus status, @Nullable ToolDefinition pinned) {
         ToolDefinition definition = tool.definition();
@@ -37,6 +39,7 @@ public record CatalogEntry(
                 id,
                 sharedName,
                 RawJson.of(definition.json()),
-                RawJson.of(renamed.put("name", sharedName)));
+                RawJson.of(renamed.put("name", sharedName)),
+                MirroredParams.of(definition.inputSchema()));
     }
 }

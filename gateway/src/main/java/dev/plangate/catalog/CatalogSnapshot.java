@@ -14,14 +14,12 @@ public final class CatalogSnapshot {
     public record Address(String server, String tool) {}
 
     private final Map<String, ServerTools> servers;
-    private final Map<String, Address> bySharedName = new HashMap<>();
+    /** Only the names that had to be reshaped. */
+    private final Map<String, Address> byReshapedName;
 
-    CatalogSnapshot(Map<String, ServerTools> servers) {
+    CatalogSnapshot(Map<String, ServerTools> servers, Map<String, Address> byReshapedName) {
         this.servers = Collections.unmodifiableMap(new LinkedHashMap<>(servers));
-        entries()
-                .forEach(entry -> bySharedName.putIfAbsent(
-                        entry.sharedName(),
-                        new Address(entry.tool().server(), entry.tool().name())));
+        this.byReshapedName = byReshapedName;
     }
 
     public Collection<ServerTools> servers() {
@@ -33,27 +31,35 @@ public final class CatalogSnapshot {
     }
 
     public Stream<CatalogEntry> entries() {
-        return servers.values().stream().flatMap(server -> server.tools().values().stream());
+        return servers.values().stream().flatMap(ServerTools::entries);
     }
 
     /** Where a name at {@code /mcp} leads. {@code SERVER__TOOL} works even where a reshaped name is listed. */
     public @Nullable Address address(String sharedName) {
-        Address listed = bySharedName.get(sharedName);
-        if (listed != null) {
-            return listed;
+        Address reshaped = byReshapedName.get(sharedName);
+        int separator = sharedName.indexOf(SharedNames.SEPARATOR);
+        if (reshaped != null || separator < 0) {
+            return reshaped;
         }
-        for (String server : servers.keySet()) {
-            String prefix = server + SharedNames.SEPARATOR;
-            if (sharedName.startsWith(prefix)) {
-                return new Address(server, sharedName.substring(prefix.length()));
-            }
-        }
-        return null;
+        String server = sharedName.substring(0, separator);
+        return servers.containsKey(server)
+                ? new Address(server, sharedName.substring(separator + SharedNames.SEPARATOR.length()))
+                : null;
     }
 
     CatalogSnapshot with(ServerTools changed) {
         Map<String, ServerTools> next = new LinkedHashMap<>(servers);
         next.put(changed.server(), changed);
-        return new CatalogSnapshot(next);
+        Map<String, Address> reshaped = new HashMap<>(byReshapedName);
+        reshaped.values().removeIf(address -> address.server.equals(changed.server()));
+        changed.entries()
+                .filter(entry -> !entry.sharedName()
+                        .equals(changed.server()
+                                + SharedNames.SEPARATOR
+                                + entry.tool().name()))
+                .forEach(entry -> reshaped.putIfAbsent(
+                        entry.sharedName(),
+                        new Address(changed.server(), entry.tool().name())));
+        return new CatalogSnapshot(next, reshaped);
     }
 }

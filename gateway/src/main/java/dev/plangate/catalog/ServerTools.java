@@ -1,35 +1,92 @@
 package dev.plangate.catalog;
 
+import dev.plangate.upstream.View;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one server last offered, by the tools' own names and in its own order.
+ * What one server offers: each view's tools by their own names, in the server's order. Immutable.
  *
+ * @param views oldest first
  * @param problem why it cannot be reached now, or null when it can
  */
 public record ServerTools(
         String server,
-        Map<String, CatalogEntry> tools,
+        Map<View, Map<String, CatalogEntry>> views,
         @Nullable String problem) {
+    private static final int MOST_COMMON_VIEWS = 32;
+
     static ServerTools starting(String server) {
         return new ServerTools(server, Map.of(), "it has not listed its tools yet");
     }
 
-    static ServerTools listed(String server, List<CatalogEntry> entries) {
-        Map<String, CatalogEntry> tools = new LinkedHashMap<>();
-        entries.forEach(entry -> tools.put(entry.tool().name(), entry));
-        return new ServerTools(server, Collections.unmodifiableMap(tools), null);
+    public boolean isAvailable() {
+        return problem == null;
+    }
+
+    /** Where a host's own view is not known, the nearest one stands in; a call is checked against its session anyway. */
+    public Map<String, CatalogEntry> tools(@Nullable View view) {
+        Map<String, CatalogEntry> tools = view == null ? null : views.getOrDefault(view, views.get(view.common()));
+        return tools != null ? tools : views.values().stream().findFirst().orElse(Map.of());
+    }
+
+    /** Each version of each tool that some view has. */
+    public Stream<CatalogEntry> entries() {
+        Set<String> seen = new HashSet<>();
+        return views.values().stream()
+                .flatMap(tools -> tools.values().stream())
+                .filter(entry -> seen.add(entry.id()))
+                .toList()
+                .stream();
     }
 
     ServerTools unavailable(String why) {
-        return new ServerTools(server, tools, why);
+        return new ServerTools(server, views, why);
     }
 
-    public boolean isAvailable() {
-        return problem == null;
+    /**
+     * Other views that this listing casts doubt on are dropped, and so are listed again before they are used: all of
+     * them when a definition has changed, and those that hosts begin with when tools came or went.
+     */
+    ServerTools with(View view, Map<String, CatalogEntry> tools) {
+        Map<String, CatalogEntry> before = views.getOrDefault(view, views.get(view.common()));
+        Map<View, Map<String, CatalogEntry>> next = new LinkedHashMap<>(views);
+        if (before != null && !before.equals(tools)) {
+            boolean redefined = tools.entrySet().stream()
+                    .anyMatch(tool -> !before.getOrDefault(tool.getKey(), tool.getValue())
+                            .id()
+                            .equals(tool.getValue().id()));
+            next.keySet().removeIf(other -> redefined || !other.isPrivate());
+        }
+        next.put(view, tools);
+        List<View> common =
+                next.keySet().stream().filter(other -> !other.isPrivate()).toList();
+        if (common.size() > MOST_COMMON_VIEWS) {
+            next.remove(common.get(1));
+        }
+        return new ServerTools(server, Collections.unmodifiableMap(next), null);
+    }
+
+    /** The last view stays, as what the server is known to have offered. */
+    ServerTools without(View ended) {
+        Map<View, Map<String, CatalogEntry>> next = new LinkedHashMap<>(views);
+        Map<String, CatalogEntry> tools = next.remove(ended);
+        if (next.isEmpty() && tools != null) {
+            next.put(new View("", 0), tools);
+        }
+        return new ServerTools(server, Collections.unmodifiableMap(next), problem);
+    }
+
+    ServerTools map(UnaryOperator<Map<String, CatalogEntry>> change) {
+        Map<View, Map<String, CatalogEntry>> next = new LinkedHashMap<>();
+        views.forEach((view, tools) -> next.put(view, change.apply(tools)));
+        return new ServerTools(server, Collections.unmodifiableMap(next), problem);
     }
 }

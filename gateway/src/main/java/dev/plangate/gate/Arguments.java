@@ -6,9 +6,13 @@ import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
 import dev.plangate.io.Workers;
+import dev.plangate.protocol.ErrorCode;
 import dev.plangate.protocol.JsonPart;
+import dev.plangate.protocol.MirroredParams;
 import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
+import java.util.HashMap;
+import java.util.Map;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -42,6 +46,26 @@ final class Arguments {
             throw Refusal.deny(ReasonCode.ARGUMENTS_INVALID.because(
                     "The arguments hold a number with too many digits, or too large an exponent, to be judged."));
         }
+    }
+
+    /**
+     * The headers that mirror these arguments, and those that the host sent for no argument that is marked. A host that
+     * must mirror them too is refused if it says anything else, since a router in between may act on the headers.
+     */
+    static Map<String, String> mirrored(Sender sender, MirroredParams marks, JsonNode arguments) {
+        if (marks.byHeader().isEmpty()) {
+            return sender.paramHeaders();
+        }
+        String wrong = sender.isStateless() ? marks.mismatch(sender.paramHeaders(), arguments) : null;
+        if (wrong != null) {
+            throw Refusal.asError(
+                    ErrorCode.HEADER_MISMATCH,
+                    ReasonCode.ARGUMENTS_INVALID.because("The header " + wrong
+                            + " is missing, malformed, or differs from the argument that it mirrors."));
+        }
+        Map<String, String> headers = new HashMap<>(sender.paramHeaders());
+        headers.putAll(marks.headers(arguments));
+        return headers;
     }
 
     static JsonNode withoutPayloads(Call call) {

@@ -1,7 +1,6 @@
 package dev.plangate.gate;
 
 import dev.plangate.audit.AuditRecords;
-import dev.plangate.audit.DecisionRecord;
 import dev.plangate.audit.OutcomeStatus;
 import dev.plangate.decision.Decision;
 import dev.plangate.decision.Reason;
@@ -9,8 +8,8 @@ import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.SafeText;
 import dev.plangate.io.Futures;
 import dev.plangate.protocol.ErrorCode;
+import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
-import dev.plangate.protocol.RawJson;
 import dev.plangate.store.AuditEntry;
 import dev.plangate.store.Delivery;
 import dev.plangate.store.PlanUse;
@@ -30,136 +29,101 @@ final class Endings {
 
     private final Store store;
     private final AuditRecords records;
+    private final Tasks tasks;
 
-    Endings(Store store, AuditRecords records) {
+    Endings(Store store, AuditRecords records, Tasks tasks) {
         this.store = store;
         this.records = records;
+        this.tasks = tasks;
     }
 
-    /** Never fails: a refusal stands even when it cannot be recorded, and then says so. Completes on any thread. */
-    CompletableFuture<Notice> recordRefusal(DecisionRecord record, Refusal refusal) {
+    /** Never fails: a refusal stands even when it cannot be recorded, and then says so. */
+    CompletableFuture<Answer> refused(Passage passage, Refusal refusal) {
+        Round round = passage.round();
+        if (round != null) {
+            round.abandon();
+        }
         Refusal.Waiting waiting = refusal.waiting();
         if (waiting != null) {
-            record.approval(waiting.approvalId());
+            passage.record().approval(waiting.approvalId());
         }
-        AuditEntry entry = record.enforced(true).build(refusal.decision(), refusal.reasons());
-        Notice notice = new Notice(entry.id(), refusal.decision(), refusal.reasons(), waiting);
+        AuditEntry entry = passage.record().enforced(true).build(refusal.decision(), refusal.reasons());
         CompletableFuture<Void> written = store.append(entry);
-        if (refusal.reasons().get(0).is(ReasonCode.STORE_UNAVAILABLE)) {
-            // The store has just failed this call; waiting for it to fail again would only slow the answer.
-            return CompletableFuture.completedFuture(notice);
-        }
-        return written.handle((done, failure) -> {
-            if (failure == null) {
-                return notice;
-            }
+        // When the store has just failed this request, waiting for it to fail again would only slow the answer.
+        boolean storeFailed = refusal.reasons().get(0).is(ReasonCode.STORE_UNAVAILABLE);
+        return passage.resume(storeFailed ? Futures.done() : written).handle((done, failure) -> {
             List<Reason> reasons = new ArrayList<>(refusal.reasons());
-            reasons.add(StoreException.reasonFor(failure));
-            return new Notice(entry.id(), Decision.DENY, reasons, null);
-        });
-    }
-
-    CompletableFuture<Answer> refused(Passage passage, Refusal refusal) {
-        ToolCall call = passage.call();
-        return passage.resume(recordRefusal(passage.record(), refusal)).thenApply(notice -> {
-            if (call.isCancelled()) {
-                return Answer.of(null);
+            if (failure != null) {
+                reasons.add(StoreException.reasonFor(failure));
             }
-            return Answer.of(
-                    refusal.isUnlisted()
-                            ? notice.asError(call.id(), ErrorCode.INVALID_PARAMS)
-                            : notice.asResult(call.id()));
+            Notice notice = failure == null
+                    ? new Notice(entry.id(), refusal.decision(), reasons, waiting, round != null)
+                    : new Notice(entry.id(), Decision.DENY, reasons, null, round != null);
+            return Answer.of(passage.request().isCancelled() ? null : response(passage, notice, refusal.errorCode()));
         });
     }
 
     /** Never fails, and never reads as a denial. */
-    CompletableFuture<Answer> forwarded(Passage passage, Admitted admitted, CompletableFuture<Reply> sending) {
-        long start = System.nanoTime();
-        return sending.handle((reply, failure) ->
-                        failure == null ? answered(passage, reply) : failed(passage, admitted, Futures.cause(failure)))
-                .thenCompose(ending -> {
-                    Duration took = Duration.ofNanos(System.nanoTime() - start);
-                    long bytes = ending.reply == null ? 0 : ending.reply.body().length();
-                    AuditEntry outcome = records.outcome(admitted.decisionId(), ending.status, took, bytes);
-                    return passage.resume(store.calls().finish(outcome, finishedStep(admitted, ending)))
-                            .handle((done, failure) -> toAnswer(
-                                    passage,
-                                    admitted,
-                                    failure == null ? ending : unrecorded(passage, admitted, ending)));
-                });
+    CompletableFuture<Answer> forwarded(Passage passage, Admitted admitted, Ending ending, Duration took) {
+        Reply reply = ending.reply();
+        long bytes = reply == null ? 0 : reply.body().length();
+        AuditEntry outcome = records.outcome(admitted.decisionId(), ending.status(), took, bytes);
+        Plans.Charge charge = admitted.errand().charge();
+        PlanUse finished = charge != null && charge.step().awaited() && ending.succeeded() ? charge.use() : null;
+        return passage.resume(store.calls().finish(outcome, finished)).handle((done, failure) -> {
+            // The host sees nothing of a server's that the log does not know of.
+            boolean withhold = failure != null && (reply != null || ending.status() == OutcomeStatus.INPUT_REQUIRED);
+            Message.Response response = withhold
+                    ? withheld(passage, admitted, "the gateway could not record the outcome", null)
+                            .response()
+                    : ending.response();
+            boolean cancelled = passage.request().isCancelled();
+            return new Answer(cancelled ? null : response, written -> {
+                if (reply != null) {
+                    reply.close();
+                }
+                Delivery.Fate fate = written && !cancelled ? Delivery.Fate.DELIVERED : Delivery.Fate.UNDELIVERED;
+                admitted.delivery().settle(ending.status() == OutcomeStatus.NOT_SENT ? Delivery.Fate.NEVER_SENT : fate);
+            });
+        });
     }
 
-    private record Ending(
-            OutcomeStatus status,
-            Message.Response response,
-            @Nullable Reply reply) {}
-
-    private static Ending answered(Passage passage, Reply reply) {
-        RawJson id = passage.call().id();
-        if (reply.response() instanceof Message.Failure failure) {
-            return new Ending(
-                    OutcomeStatus.PROTOCOL_ERROR,
-                    new Message.Failure(id, OwnMeta.removeFromError(failure.error())),
-                    reply);
-        }
-        Message.Result result = (Message.Result) reply.response();
-        RawJson isError = result.result().raw("isError");
-        boolean ok = isError == null || isError.isNull() || isError.isFalse();
-        return new Ending(
-                ok ? OutcomeStatus.OK : OutcomeStatus.TOOL_ERROR,
-                new Message.Result(id, OwnMeta.removeFrom(result.result())),
-                reply);
-    }
-
-    private static Ending failed(Passage passage, Admitted admitted, Throwable cause) {
+    /** For a forwarded request that got no usable reply. */
+    Ending failed(Passage passage, Admitted admitted, Throwable cause) {
         if (cause instanceof Refusal notSent) {
-            return new Ending(
-                    OutcomeStatus.NOT_SENT,
-                    fault(passage, admitted, notSent.reasons().get(0)),
-                    null);
+            return fault(
+                    passage, admitted, OutcomeStatus.NOT_SENT, notSent.reasons().get(0), null);
         }
-        String server = SafeText.quote(admitted.judgement().tool().server());
         String why = SafeText.visible(Futures.describe(cause));
         if (cause instanceof UpstreamException known && known.fate() == UpstreamException.Fate.WITHHELD) {
-            Reason withheld = ReasonCode.RESULT_WITHHELD.because("The call may have run, but the result from " + server
-                    + " was withheld: " + why + ". If the call changes anything, check before you repeat it.");
-            return new Ending(OutcomeStatus.RESULT_WITHHELD, fault(passage, admitted, withheld), null);
+            return withheld(passage, admitted, why, null);
         }
-        Reason unknown = ReasonCode.OUTCOME_UNKNOWN.because(
-                "The call may have run, but the server " + server + " gave no result: " + why + "." + CHECK_FIRST);
-        OutcomeStatus status = passage.call().isCancelled() ? OutcomeStatus.CANCELLED : OutcomeStatus.OUTCOME_UNKNOWN;
-        return new Ending(status, fault(passage, admitted, unknown), null);
+        Reason unknown = ReasonCode.OUTCOME_UNKNOWN.because("The call may have run, but the server "
+                + SafeText.quote(admitted.errand().server()) + " gave no result: " + why + "." + CHECK_FIRST);
+        OutcomeStatus status =
+                passage.request().isCancelled() ? OutcomeStatus.CANCELLED : OutcomeStatus.OUTCOME_UNKNOWN;
+        return fault(passage, admitted, status, unknown, null);
     }
 
-    /** The host sees nothing of a server's that the log does not know of. */
-    private static Ending unrecorded(Passage passage, Admitted admitted, Ending ending) {
-        if (ending.reply == null) {
-            return ending;
+    Ending withheld(Passage passage, Admitted admitted, String why, @Nullable Reply reply) {
+        Reason withheld = ReasonCode.RESULT_WITHHELD.because("The call may have run, but the result from "
+                + SafeText.quote(admitted.errand().server()) + " was withheld: " + why + "." + CHECK_FIRST);
+        return fault(passage, admitted, OutcomeStatus.RESULT_WITHHELD, withheld, reply);
+    }
+
+    private Ending fault(
+            Passage passage, Admitted admitted, OutcomeStatus status, Reason reason, @Nullable Reply reply) {
+        Notice notice = new Notice(admitted.decisionId(), passage.forwardingDecision(), List.of(reason), null, false);
+        return new Ending(status, response(passage, notice, null), reply, false);
+    }
+
+    /** A tool call is answered so that a model can read why; one made as a task, with a failed task. */
+    private Message.Response response(Passage passage, Notice notice, @Nullable ErrorCode code) {
+        HostRequest request = passage.request();
+        if (code != null || !request.method().equals(Mcp.TOOLS_CALL)) {
+            return notice.asError(request, code != null ? code : ErrorCode.REFUSED);
         }
-        Reason withheld = ReasonCode.RESULT_WITHHELD.because(
-                "The call may have run, but its result was withheld because the gateway could not record the outcome."
-                        + CHECK_FIRST);
-        return new Ending(OutcomeStatus.RESULT_WITHHELD, fault(passage, admitted, withheld), ending.reply);
-    }
-
-    private static Message.Response fault(Passage passage, Admitted admitted, Reason reason) {
-        return new Notice(admitted.decisionId(), passage.forwardingDecision(), List.of(reason), null)
-                .asResult(passage.call().id());
-    }
-
-    private static @Nullable PlanUse finishedStep(Admitted admitted, Ending ending) {
-        Plans.Charge charge = admitted.judgement().charge();
-        return charge != null && charge.step().awaited() && ending.status == OutcomeStatus.OK ? charge.use() : null;
-    }
-
-    private static Answer toAnswer(Passage passage, Admitted admitted, Ending ending) {
-        boolean cancelled = passage.call().isCancelled();
-        return new Answer(cancelled ? null : ending.response, written -> {
-            if (ending.reply != null) {
-                ending.reply.close();
-            }
-            Delivery.Fate fate = written && !cancelled ? Delivery.Fate.DELIVERED : Delivery.Fate.UNDELIVERED;
-            admitted.delivery().settle(ending.status == OutcomeStatus.NOT_SENT ? Delivery.Fate.NEVER_SENT : fate);
-        });
+        return new Message.Result(
+                request.id(), Tasks.isRequested(request) ? tasks.refuse(passage, notice) : notice.asResult());
     }
 }

@@ -9,4 +9,16 @@ record Judgement(Reading reading, Plans.@Nullable Charge charge, Verdict verdict
     Tool tool() {
         return reading.call().tool();
     }
+
+    /** A call's first round is the one that was charged, so its step is the one that the result finishes. */
+    Errand errand(Passage passage) {
+        Round round = passage.round();
+        return new Errand(
+                tool().server(),
+                passage.request().params().with("name", tool().name()),
+                reading.paramHeaders(),
+                tool().definition(),
+                reading.key().digest(),
+                round == null ? charge : round.charge());
+    }
 }

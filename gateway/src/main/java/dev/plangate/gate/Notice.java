@@ -14,37 +14,45 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What the gateway itself says in place of a server's answer, for the model and for programs. */
-record Notice(String id, Decision decision, List<Reason> reasons, Refusal.@Nullable Waiting waiting) {
+record Notice(
+        String id, Decision decision, List<Reason> reasons, Refusal.@Nullable Waiting waiting, boolean laterRound) {
 
     /** Never has {@code structuredContent}, which hosts would check against the tool's output schema. */
-    Message.Response asResult(RawJson requestId) {
+    RawObject asResult() {
         ObjectNode content = Json.object().put("type", "text").put("text", text());
-        RawObject result = RawObject.EMPTY
-                .with("isError", RawJson.of(content.booleanNode(true)))
+        return RawObject.EMPTY
+                .with("isError", RawJson.TRUE)
                 .with("content", RawJson.of(Json.array().add(content)))
-                .with(Mcp.META, RawObject.EMPTY.with(Mcp.DECISION_META, data()));
-        return new Message.Result(requestId, result);
+                .withMeta(Mcp.DECISION_META, RawJson.of(data()));
     }
 
-    Message.Response asError(RawJson requestId, ErrorCode code) {
-        return Message.Failure.of(requestId, code, reasons.get(0).message()).withData(data());
+    Message.Failure asError(HostRequest request, ErrorCode code) {
+        ObjectNode data = data();
+        // The specification has a resource's error name its URI.
+        String uri = request.params().string("uri");
+        String message = reasons.stream().map(Reason::message).collect(Collectors.joining(" "));
+        return Message.Failure.of(request.id(), code, message)
+                .withData(RawJson.of(uri == null ? data : data.put("uri", uri)));
     }
 
-    private RawJson data() {
+    private ObjectNode data() {
         ObjectNode data = Json.object().put("id", id).put("decision", decision.wireName());
         data.set("reasons", Reason.toJson(reasons));
-        return RawJson.of(waiting == null ? data : data.put("approval", waiting.approvalId()));
+        return waiting == null ? data : data.put("approval", waiting.approvalId());
     }
 
-    private String text() {
+    String text() {
         String why = reasons.stream().map(Notice::line).collect(Collectors.joining("\n"));
-        if (waiting != null) {
-            return "This call has not run: it waits for a person's approval.\n" + why + "\n" + waiting.advice();
+        if (decision.forwards()) {
+            return "plangate allowed this call, but has no result to give you.\n" + why;
         }
-        return (decision.forwards()
-                        ? "plangate allowed this call, but has no result to give you.\n"
-                        : "plangate refused this call; it was not made.\n")
-                + why;
+        if (laterRound) {
+            return "plangate stopped this call part way. An earlier round reached the server, and may have had effects.\n"
+                    + why;
+        }
+        return waiting == null
+                ? "plangate refused this call; it was not made.\n" + why
+                : "This call has not run: it waits for a person's approval.\n" + why + "\n" + waiting.advice();
     }
 
     private static String line(Reason reason) {

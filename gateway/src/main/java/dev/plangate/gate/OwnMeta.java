@@ -3,6 +3,7 @@ package dev.plangate.gate;
 import dev.plangate.decision.Decision;
 import dev.plangate.document.CaseFold;
 import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawObject;
 
 /**
@@ -13,23 +14,18 @@ final class OwnMeta {
     private OwnMeta() {}
 
     static RawObject removeFrom(RawObject paramsOrResult) {
-        RawObject meta = paramsOrResult.object(Mcp.META);
-        if (meta.isEmpty()) {
-            return paramsOrResult;
-        }
-        RawObject kept = meta.without(OwnMeta::isOwn);
-        return kept.isEmpty() ? paramsOrResult.without(Mcp.META::equals) : paramsOrResult.with(Mcp.META, kept);
+        return paramsOrResult.object(Mcp.META).isEmpty() ? paramsOrResult : paramsOrResult.withoutMeta(OwnMeta::isOwn);
     }
 
     /** In an error the gateway's decision is {@code data} itself, so there a server may not say deny or pending. */
-    static RawObject removeFromError(RawObject error) {
-        if (!(error.get("data") instanceof RawObject data)) {
-            return error;
-        }
+    static Message.Failure removeFrom(Message.Failure error) {
+        RawObject data = error.error().object("data");
         String claimed = data.string("decision");
         boolean forged = Decision.DENY.wireName().equals(claimed)
                 || Decision.PENDING.wireName().equals(claimed);
-        return error.with("data", data.without(key -> isOwn(key) || (forged && key.equals("decision"))));
+        return data.isEmpty()
+                ? error
+                : error.withData(data.without(key -> isOwn(key) || (forged && key.equals("decision"))));
     }
 
     private static boolean isOwn(String key) {

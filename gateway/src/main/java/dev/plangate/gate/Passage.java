@@ -1,5 +1,6 @@
 package dev.plangate.gate;
 
+import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.DecisionRecord;
 import dev.plangate.audit.KeyedDigests;
 import dev.plangate.contract.Tool;
@@ -7,6 +8,10 @@ import dev.plangate.decision.Decision;
 import dev.plangate.decision.Reason;
 import dev.plangate.facts.Call;
 import dev.plangate.io.EventLoops;
+import dev.plangate.io.Futures;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.RawJson;
+import dev.plangate.protocol.RawObject;
 import dev.plangate.store.AuditEntry;
 import dev.plangate.store.CallKey;
 import java.math.BigDecimal;
@@ -18,41 +23,70 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What a call carries from one judging to the next. It belongs to the call's event loop, or to the worker that the
+ * What a request carries from one judging to the next. It belongs to the request's event loop, or to the worker that the
  * loop is waiting for.
  */
 final class Passage {
-    /** A person's yes to these reasons. */
-    record Consent(Decision decision, String approvalId, String approver, List<Reason> reasons) {
+    /** A person's yes to these reasons. It is {@code spent} once an earlier round of the call has used it. */
+    record Consent(Decision decision, String approvalId, String approver, List<Reason> reasons, boolean spent) {
+        Consent afterUse() {
+            return new Consent(decision, approvalId, approver, reasons, true);
+        }
+
         boolean covers(List<Reason> asks) {
             return asks.stream().allMatch(ask -> ask.isAmong(reasons));
         }
     }
 
-    private final ToolCall call;
-    private final String toolName;
+    private static final int LONGEST_PROGRESS = 64;
+
+    private final HostRequest request;
     private final DecisionRecord record;
+    private Rules rules;
+    private @Nullable Round round;
     private @Nullable Consent consent;
     private @Nullable Instant heldSince;
-    private BigDecimal heldProgress = BigDecimal.ZERO;
+    private volatile BigDecimal heldProgress = BigDecimal.ZERO;
 
-    Passage(ToolCall call, String toolName, DecisionRecord record) {
-        this.call = call;
-        this.toolName = toolName;
-        this.record = record;
+    Passage(HostRequest request, Rules rules, AuditRecords records) {
+        Sender sender = request.sender();
+        this.request = request;
+        this.rules = rules;
+        this.record = records.decision(sender.agent().name(), sender.run(), sender.session())
+                .tool(sender.server(), null)
+                .policy(rules.policyRevision());
+        if (!request.method().equals(Mcp.TOOLS_CALL)) {
+            record.method(request.method());
+        }
     }
 
-    ToolCall call() {
-        return call;
+    HostRequest request() {
+        return request;
     }
 
     Sender sender() {
-        return call.sender();
+        return request.sender();
     }
 
-    /** As the host spelled it. */
-    String toolName() {
-        return toolName;
+    Rules rules() {
+        return rules;
+    }
+
+    /** Each judging takes the rules that stand when it begins. */
+    void judgeBy(Rules current) {
+        rules = current;
+        record.policy(current.policyRevision());
+    }
+
+    /** The earlier round that this request goes on from, if it does. */
+    @Nullable
+    Round round() {
+        return round;
+    }
+
+    void continueFrom(Round earlier) {
+        round = earlier;
+        consent(earlier.consent());
     }
 
     DecisionRecord record() {
@@ -60,7 +94,7 @@ final class Passage {
     }
 
     <T> CompletableFuture<T> resume(CompletableFuture<T> elsewhere) {
-        return EventLoops.resumeOn(call.loop(), elsewhere);
+        return EventLoops.resumeOn(request.loop(), elsewhere);
     }
 
     @Nullable
@@ -83,7 +117,9 @@ final class Passage {
 
     @Nullable
     String approvalToSpend() {
-        return consent != null && consent.decision == Decision.APPROVE_ONCE ? consent.approvalId : null;
+        return consent != null && consent.decision == Decision.APPROVE_ONCE && !consent.spent
+                ? consent.approvalId
+                : null;
     }
 
     /** Records the arguments' digest, and gives the key that every repeat of this call shares. */
@@ -126,16 +162,25 @@ final class Passage {
 
     /** Progress must increase, so a hold reports tiny steps that leave room for the server's own. */
     BigDecimal nextHeldProgress() {
-        heldProgress = heldProgress.add(new BigDecimal("0.000001"));
-        return heldProgress;
+        BigDecimal next = heldProgress.add(new BigDecimal("0.000001"));
+        heldProgress = next;
+        return next;
     }
 
-    BigDecimal heldProgress() {
-        return heldProgress;
+    /** Passes a server's progress on, unless it would go back behind what the hold reported. From any thread. */
+    CompletableFuture<?> relayProgress(RawObject progress, boolean patient) {
+        if (heldProgress.signum() > 0) {
+            RawJson reported = progress.raw("progress");
+            JsonNode amount = reported == null || reported.size() > LONGEST_PROGRESS ? null : reported.tree();
+            if (amount == null || !amount.isNumber() || amount.doubleValue() <= heldProgress.doubleValue()) {
+                return Futures.done();
+            }
+        }
+        return request.reportProgress(progress, patient);
     }
 
     /** A call that was ever held must not run once its host has gone; any other, only once it is cancelled. */
     boolean isWithdrawn() {
-        return heldSince != null ? call.isAbandoned() : call.isCancelled();
+        return heldSince != null ? request.isAbandoned() : request.isCancelled();
     }
 }

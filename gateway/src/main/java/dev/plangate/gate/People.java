@@ -50,7 +50,7 @@ public final class People {
     /** The reasons that nobody has yet said yes to. A session approval that covers them becomes the call's consent. */
     List<Reason> openQuestions(Passage passage, Judgement judgement) {
         List<Reason> asks = judgement.verdict().asks();
-        if (isRepeat(judgement)) {
+        if (passage.round() == null && isRepeat(judgement)) {
             asks = new ArrayList<>(asks);
             asks.add(REPEAT);
         }
@@ -67,7 +67,7 @@ public final class People {
     CompletableFuture<Void> ask(Passage passage, Judgement judgement, List<Reason> reasons) {
         Instant now = clock.instant();
         Duration left = Duration.between(now, passage.heldSince(now).plus(hold));
-        ToolCall call = passage.call();
+        HostRequest call = passage.request();
         if (call.isAbandoned()) {
             throw Refusal.withdrawn();
         }
@@ -98,8 +98,8 @@ public final class People {
                         tool.server(),
                         tool.definition().digest(),
                         asks)
-                .map(grant ->
-                        new Passage.Consent(Decision.APPROVE_FOR_SESSION, grant.approvalId(), grant.approver(), asks))
+                .map(grant -> new Passage.Consent(
+                        Decision.APPROVE_FOR_SESSION, grant.approvalId(), grant.approver(), asks, false))
                 .orElse(null);
     }
 
@@ -126,7 +126,7 @@ public final class People {
                 tool.name(),
                 tool.definition().digest(),
                 tool.contract().consequence(),
-                Arguments.of(passage.call().params()).toBytes(),
+                Arguments.of(passage.request().params()).toBytes(),
                 reasons,
                 offersSession(judgement, reasons),
                 judgement.verdict().approvers());
@@ -134,10 +134,11 @@ public final class People {
 
     private Passage.Consent consentOrRefuse(Passage passage, WaitResult result, List<Reason> reasons) {
         if (result instanceof WaitResult.GrantedOnce once) {
-            return new Passage.Consent(Decision.APPROVE_ONCE, once.approvalId(), once.approver(), reasons);
+            return new Passage.Consent(Decision.APPROVE_ONCE, once.approvalId(), once.approver(), reasons, false);
         }
         if (result instanceof WaitResult.GrantedForSession session) {
-            return new Passage.Consent(Decision.APPROVE_FOR_SESSION, session.approvalId(), session.approver(), reasons);
+            return new Passage.Consent(
+                    Decision.APPROVE_FOR_SESSION, session.approvalId(), session.approver(), reasons, false);
         }
         if (result instanceof WaitResult.Pending pending) {
             String advice = "Ask the user to answer at " + link(pending.approvalId()) + " before "
@@ -165,11 +166,11 @@ public final class People {
         if (wait.result().isDone()) {
             return;
         }
-        passage.call()
-                .reportProgress(RawObject.EMPTY
-                        .with("progress", RawJson.of(Json.object().numberNode(passage.nextHeldProgress())))
-                        .with("message", RawJson.of("Waiting for a person to answer at " + link(approvalId))));
-        EventLoops.after(passage.call().loop(), PROGRESS_EVERY, () -> reportWaiting(passage, wait, approvalId));
+        RawObject progress = RawObject.EMPTY
+                .with("progress", RawJson.of(Json.object().numberNode(passage.nextHeldProgress())))
+                .with("message", "Waiting for a person to answer at " + link(approvalId));
+        Futures.logFailure(passage.request().reportProgress(progress, false), "Reporting a hold");
+        EventLoops.after(passage.request().loop(), PROGRESS_EVERY, () -> reportWaiting(passage, wait, approvalId));
     }
 
     private String link(String approvalId) {

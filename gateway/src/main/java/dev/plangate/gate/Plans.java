@@ -29,8 +29,16 @@ import org.jspecify.annotations.Nullable;
 /** Finds the plan that a call presents, and the step to charge it to. */
 final class Plans {
     /** The step that a call will be charged to. */
-    record Charge(SignedPlan plan, Match.CoveringStep step) {
+    record Charge(SignedPlan plan, Match.CoveringStep step, boolean laterRound) {
+        Charge(SignedPlan plan, Match.CoveringStep step) {
+            this(plan, step, false);
+        }
+
+        /** A later round is no new use. It is counted under a name that no step has, so that revocation still holds. */
         PlanUse use() {
+            if (laterRound) {
+                return new PlanUse(refOf(plan), "", PlanUse.UNLIMITED, List.of());
+            }
             Integer maxCalls = step.maxCalls();
             return new PlanUse(refOf(plan), step.id(), maxCalls == null ? PlanUse.UNLIMITED : maxCalls, step.after());
         }
@@ -55,13 +63,12 @@ final class Plans {
         }
     }
 
-    private final PlanVerifier verifier;
     private final PlanStore store;
     private final Workers workers;
     private final Clock clock;
 
-    Plans(PlanVerifier verifier, PlanStore store, Workers workers, Clock clock) {
-        this.verifier = verifier;
+    Plans(PlanStore store, Workers workers, Clock clock) {
+
         this.store = store;
         this.workers = workers;
         this.clock = clock;
@@ -74,6 +81,7 @@ final class Plans {
             return CompletableFuture.completedFuture(Optional.empty());
         }
         Agent agent = passage.sender().agent();
+        PlanVerifier verifier = passage.rules().verifier();
         Verification known = verifier.verifyIfCached(token, agent, clock.instant());
         CompletableFuture<Verification> verified = known != null
                 ? CompletableFuture.completedFuture(known)
@@ -107,6 +115,15 @@ final class Plans {
         if (plan == null) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
+        Round round = passage.round();
+        if (round != null) {
+            Charge first = round.charge();
+            Match.CoveringStep step = reading.steps().stream()
+                    .filter(covering -> first != null && covering.id().equals(first.step.id()))
+                    .findFirst()
+                    .orElse(reading.steps().get(0));
+            return CompletableFuture.completedFuture(Optional.of(noted(passage, new Charge(plan, step, true))));
+        }
         return reading.steps().size() == 1
                 ? CompletableFuture.completedFuture(Optional.of(
                         noted(passage, new Charge(plan, reading.steps().get(0)))))
@@ -115,7 +132,7 @@ final class Plans {
 
     /** Refuses if the store would, so that nobody is asked about a call that cannot run. */
     CompletableFuture<?> requireUsable(Passage passage, @Nullable Charge charge) {
-        return charge == null
+        return charge == null || charge.laterRound
                 ? CompletableFuture.completedFuture(null)
                 : firstUsable(passage, charge.plan, List.of(charge.step));
     }
@@ -146,7 +163,7 @@ final class Plans {
 
     private static @Nullable String token(Passage passage) {
         String inHeader = passage.sender().planToken();
-        JsonPart member = passage.call().params().object(Mcp.META).get(Mcp.PLAN_META);
+        JsonPart member = passage.request().params().object(Mcp.META).get(Mcp.PLAN_META);
         if (member == null) {
             return inHeader;
         }

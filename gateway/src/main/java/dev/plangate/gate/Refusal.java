@@ -5,6 +5,7 @@ import dev.plangate.decision.Reason;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.io.Futures;
 import dev.plangate.io.OverloadedException;
+import dev.plangate.protocol.ErrorCode;
 import dev.plangate.store.StoreException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,20 +18,20 @@ final class Refusal extends RuntimeException {
 
     private final List<Reason> reasons;
     private final @Nullable Waiting waiting;
-    private final boolean unlisted;
+    private final @Nullable ErrorCode errorCode;
 
     /** The approval that a pending call waits for, and what to tell the agent about it. */
     record Waiting(String approvalId, String advice) {}
 
-    private Refusal(List<Reason> reasons, @Nullable Waiting waiting, boolean unlisted) {
+    private Refusal(List<Reason> reasons, @Nullable Waiting waiting, @Nullable ErrorCode errorCode) {
         super(null, null, false, false);
         this.reasons = reasons;
         this.waiting = waiting;
-        this.unlisted = unlisted;
+        this.errorCode = errorCode;
     }
 
     static Refusal deny(List<Reason> reasons) {
-        return new Refusal(reasons, null, false);
+        return new Refusal(reasons, null, null);
     }
 
     static Refusal deny(Reason reason) {
@@ -43,13 +44,18 @@ final class Refusal extends RuntimeException {
         }
     }
 
-    /** For a tool that the agent is not shown. */
+    /** For a tool, prompt or task that the agent is not shown. */
     static Refusal unlisted(Reason reason) {
-        return new Refusal(List.of(reason), null, true);
+        return asError(ErrorCode.INVALID_PARAMS, reason);
+    }
+
+    /** For what the protocol itself gives an error code. */
+    static Refusal asError(ErrorCode code, Reason reason) {
+        return new Refusal(List.of(reason), null, code);
     }
 
     static Refusal pending(List<Reason> reasons, Waiting waiting) {
-        return new Refusal(reasons, waiting, false);
+        return new Refusal(reasons, waiting, null);
     }
 
     static Refusal withdrawn() {
@@ -87,7 +93,8 @@ final class Refusal extends RuntimeException {
         return waiting;
     }
 
-    boolean isUnlisted() {
-        return unlisted;
+    @Nullable
+    ErrorCode errorCode() {
+        return errorCode;
     }
 }

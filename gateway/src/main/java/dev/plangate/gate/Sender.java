@@ -1,21 +1,43 @@
 package dev.plangate.gate;
 
 import dev.plangate.decision.Agent;
+import dev.plangate.protocol.LogLevel;
+import dev.plangate.protocol.Revision;
+import dev.plangate.upstream.Audience;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who sent a request, and where.
+ * Who sent a request, where, and in what terms.
  *
  * @param run the label in {@code Plangate-Run}
+ * @param session the MCP session, or the run where the revision has none
  * @param server the one server of its endpoint; null at the endpoint that serves them all
  * @param planToken the value of {@code Plangate-Plan}
+ * @param logLevel the least severe log messages that it asked for, if it did
+ * @param betweenCalls the way to the host outside this request; null where the revision has none
+ * @param paramHeaders its {@code Mcp-Param-*} headers, by their names in lower case
  */
 public record Sender(
         Agent agent,
         @Nullable String run,
         String session,
         @Nullable String server,
-        @Nullable String planToken) {
+        @Nullable String planToken,
+        Revision revision,
+        Capabilities capabilities,
+        @Nullable LogLevel logLevel,
+        @Nullable Audience betweenCalls,
+        Map<String, String> paramHeaders) {
+
+    public boolean isStateless() {
+        return revision.isStateless();
+    }
+
+    /** Whether names carry their server's, as they do at the endpoint that serves them all. */
+    boolean seesManyServers() {
+        return server == null;
+    }
 
     @Override
     public String toString() {

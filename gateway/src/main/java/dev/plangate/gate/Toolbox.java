@@ -1,13 +1,10 @@
 package dev.plangate.gate;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.plangate.catalog.Catalog;
 import dev.plangate.catalog.CatalogEntry;
 import dev.plangate.catalog.CatalogSnapshot;
 import dev.plangate.catalog.ServerTools;
 import dev.plangate.catalog.ToolStatus;
-import dev.plangate.config.Configuration;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.contract.InvalidToolException;
 import dev.plangate.contract.Tool;
@@ -19,123 +16,142 @@ import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.grant.Access;
 import dev.plangate.grant.Mode;
+import dev.plangate.io.Futures;
 import dev.plangate.io.Workers;
-import dev.plangate.protocol.RawArray;
 import dev.plangate.protocol.RawJson;
-import dev.plangate.protocol.RawObject;
+import dev.plangate.upstream.View;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog as one agent sees it. Listing and resolving share one rule, so that what is unlisted cannot be called. */
-public final class Toolbox {
-    private static final int CACHED_ACCESSES = 50_000;
-
+/** The catalog as one host sees it. Listing and resolving share one rule, so that what is unlisted cannot be called. */
+final class Toolbox {
     /** A tool that the agent may try to call. {@code waived} is what only {@code observe} lets pass. */
-    record Resolved(ServerSettings server, Access access, List<Reason> waived) {
+    record Resolved(ServerSettings server, CatalogEntry entry, Access access, List<Reason> waived) {
         Tool tool() {
-            return access.tool();
+            return entry.tool();
         }
     }
 
-    private record Key(Agent agent, String entryId) {}
-
-    private final Configuration configuration;
     private final Catalog catalog;
+    private final Clients clients;
     private final Workers workers;
-    private final Cache<Key, Access> accesses = Caffeine.newBuilder()
-            .maximumSize(CACHED_ACCESSES)
-            .executor(Runnable::run)
-            .build();
 
-    public Toolbox(Configuration configuration, Catalog catalog, Workers workers) {
-        this.configuration = configuration;
+    Toolbox(Catalog catalog, Clients clients, Workers workers) {
         this.catalog = catalog;
+        this.clients = clients;
         this.workers = workers;
     }
 
-    /** The result of {@code tools/list}, in one page. Completes on any thread. */
-    public CompletableFuture<RawObject> list(Sender sender) {
-        String only = sender.server();
-        return (only == null ? catalog.allSettled() : catalog.settled(only))
-                .thenCompose(settled -> workers.run(() -> {
-                    List<RawJson> listed = catalog.snapshot().servers().stream()
-                            .filter(server -> server.isAvailable() && (only == null || only.equals(server.server())))
-                            .flatMap(server -> server.tools().values().stream())
-                            .filter(entry -> isUsable(entry)
-                                    && access(sender.agent(), entry).listed())
-                            .map(entry -> only == null ? entry.sharedListing() : entry.ownListing())
-                            .toList();
-                    return RawObject.EMPTY.with("tools", new RawArray(listed));
+    /** The definitions that this host is shown. Completes on any thread. */
+    CompletableFuture<List<RawJson>> list(Rules rules, Sender sender) {
+        List<String> servers = rules.serversFor(sender).toList();
+        return Futures.all(servers.stream()
+                        .map(server -> view(rules, sender, server))
+                        .toList())
+                .thenCompose(views -> workers.run(() -> {
+                    CatalogSnapshot snapshot = catalog.snapshot();
+                    List<RawJson> listed = new ArrayList<>();
+                    for (int i = 0; i < servers.size(); i++) {
+                        ServerTools server = Objects.requireNonNull(snapshot.server(servers.get(i)));
+                        server.tools(views.get(i).orElse(null)).values().stream()
+                                .filter(entry -> server.isAvailable() && isListed(rules, sender, entry))
+                                .forEach(entry -> listed.add(
+                                        sender.seesManyServers() ? entry.sharedListing() : entry.ownListing()));
+                    }
+                    return listed;
                 }));
     }
 
-    /** Completes, on any thread, once the catalog can say whether this name is a tool. */
-    CompletableFuture<Void> ready(Sender sender, String name) {
-        CatalogSnapshot.Address address = address(catalog.snapshot(), sender, name);
-        return address == null ? CompletableFuture.completedFuture(null) : catalog.settled(address.server());
+    /** Whether any of the server's tools is one that this host is shown. */
+    boolean showsAny(Rules rules, Sender sender, String server) {
+        return Objects.requireNonNull(catalog.snapshot().server(server))
+                .entries()
+                .anyMatch(entry -> isListed(rules, sender, entry));
     }
 
-    /** Throws a {@link Refusal} unless the tool is pinned and granted. */
-    Resolved resolve(Passage passage) {
+    /** Fails with a {@link Refusal} unless the tool is pinned and granted. */
+    CompletableFuture<Resolved> resolve(Passage passage, String name) {
         Sender sender = passage.sender();
-        CatalogSnapshot snapshot = catalog.snapshot();
-        CatalogSnapshot.Address address = address(snapshot, sender, passage.toolName());
+        CatalogSnapshot.Address address = address(sender, name);
+        if (address == null
+                || !passage.rules()
+                        .grants()
+                        .on(sender.agent(), address.server())
+                        .any()) {
+            return CompletableFuture.completedFuture(name).thenApply(unlisted -> find(passage, name, null));
+        }
+        return passage.resume(view(passage.rules(), sender, address.server()))
+                .thenApply(view -> find(passage, name, view.orElse(null)));
+    }
+
+    private CompletableFuture<Optional<View>> view(Rules rules, Sender sender, String server) {
+        return catalog.settled(server)
+                .thenCompose(settled -> rules.upstream(server).view(clients.of(rules, sender, server)));
+    }
+
+    private Resolved find(Passage passage, String name, @Nullable View view) {
+        Sender sender = passage.sender();
+        Rules rules = passage.rules();
+        CatalogSnapshot.Address address = address(sender, name);
         if (address == null) {
-            throw unknown(passage.toolName());
+            throw unknown(name);
         }
         passage.record().tool(address.server(), address.tool());
-        ServerSettings settings = Objects.requireNonNull(configuration.servers().get(address.server()));
-        ServerTools server = Objects.requireNonNull(snapshot.server(address.server()));
-        CatalogEntry entry = server.tools().get(address.tool());
-        if (entry == null) {
-            throw server.problem() != null && wouldBeListed(sender.agent(), settings, address.tool())
-                    ? Refusal.deny(Servers.unavailable(address.server(), server.problem()))
-                    : unknown(passage.toolName());
+        ServerSettings settings = rules.settings(address.server());
+        ServerTools server = Objects.requireNonNull(catalog.snapshot().server(address.server()));
+        CatalogEntry entry = server.tools(view).get(address.tool());
+        if (entry == null || !fitsRevision(sender, entry)) {
+            throw server.problem() != null && wouldBeListed(rules, sender.agent(), settings, address.tool())
+                    ? Refusal.deny(Relay.unavailable(address.server(), server.problem()))
+                    : unknown(name);
         }
         passage.record()
                 .pinned(
                         entry.tool().definition().digest(),
                         entry.tool().contract().consequence());
-        Access access = access(sender.agent(), entry);
+        Access access = rules.grants().on(sender.agent(), entry);
         if (!access.listed()) {
-            throw Refusal.unlisted(ReasonCode.NOT_GRANTED.because("The tool " + SafeText.quote(passage.toolName())
+            throw Refusal.unlisted(ReasonCode.NOT_GRANTED.because("The tool " + SafeText.quote(name)
                     + " is not available to this agent. Use one from tools/list, or ask an admin to grant it."));
         }
-        if (entry.status() == ToolStatus.APPROVED) {
-            return new Resolved(settings, access, List.of());
+        if (!isUsable(entry, access)) {
+            throw Refusal.deny(unpinned(entry));
         }
-        Reason unpinned = unpinned(entry);
-        if (!isUsable(entry)) {
-            throw Refusal.deny(unpinned);
-        }
-        return new Resolved(settings, access, List.of(unpinned));
+        return new Resolved(
+                settings, entry, access, entry.status() == ToolStatus.APPROVED ? List.of() : List.of(unpinned(entry)));
     }
 
-    private static CatalogSnapshot.@Nullable Address address(CatalogSnapshot snapshot, Sender sender, String name) {
-        return sender.server() == null ? snapshot.address(name) : new CatalogSnapshot.Address(sender.server(), name);
+    private CatalogSnapshot.@Nullable Address address(Sender sender, String name) {
+        return sender.server() == null
+                ? catalog.snapshot().address(name)
+                : new CatalogSnapshot.Address(sender.server(), name);
     }
 
-    private boolean isUsable(CatalogEntry entry) {
+    private static boolean isListed(Rules rules, Sender sender, CatalogEntry entry) {
+        Access access = rules.grants().on(sender.agent(), entry);
+        return access.listed() && isUsable(entry, access) && fitsRevision(sender, entry);
+    }
+
+    private static boolean isUsable(CatalogEntry entry, Access access) {
         return entry.status() == ToolStatus.APPROVED
-                || (entry.status() == ToolStatus.PENDING
-                        && configuration.policy().rules().mode() == Mode.OBSERVE);
+                || (entry.status() == ToolStatus.PENDING && access.mode() == Mode.OBSERVE);
     }
 
-    private Access access(Agent agent, CatalogEntry entry) {
-        return accesses.get(
-                new Key(agent, entry.id()),
-                key -> configuration.policy().rules().access(agent, entry.tool()));
+    private static boolean fitsRevision(Sender sender, CatalogEntry entry) {
+        return !sender.isStateless() || entry.mirrored().problem() == null;
     }
 
     /** An agent learns that a server is down only if it could have used the tool. */
-    private boolean wouldBeListed(Agent agent, ServerSettings server, String name) {
+    private static boolean wouldBeListed(Rules rules, Agent agent, ServerSettings server, String name) {
         try {
             ToolDefinition bare =
                     ToolDefinition.of(Json.object().put("name", name).set("inputSchema", Json.object()));
             Tool tool = Tool.of(server.name(), bare, server.contracts().contractFor(server.name(), name));
-            return configuration.policy().rules().access(agent, tool).listed();
+            return rules.configuration().policy().rules().access(agent, tool).listed();
         } catch (InvalidToolException e) {
             return false;
         }

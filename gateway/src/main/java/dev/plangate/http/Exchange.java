@@ -51,6 +51,7 @@ public final class Exchange {
     private boolean keepAlive;
     private boolean awaitsContinue;
     private int stalledTicks;
+    private CompletableFuture<Void> caughtUp = CompletableFuture.completedFuture(null);
     private Runnable disconnected = () -> {};
     private Runnable ticked = () -> {};
 
@@ -158,6 +159,18 @@ public final class Exchange {
         return channel.isWritable();
     }
 
+    /** Completes when the host has caught up, or has gone. */
+    public CompletableFuture<Void> caughtUp() {
+        if (caughtUp.isDone() && channel.isActive() && !channel.isWritable()) {
+            caughtUp = new CompletableFuture<>();
+        }
+        return caughtUp;
+    }
+
+    public boolean isOpen() {
+        return channel.isActive();
+    }
+
     public void write(byte[]... parts) {
         if (isStreaming()) {
             Channels.send(channel, new DefaultHttpContent(Unpooled.wrappedBuffer(parts)));
@@ -220,15 +233,24 @@ public final class Exchange {
             stalledTicks = 0;
             Reading done = reading;
             reading = null;
+            // Asked first, because an answer that is written from here on ends the exchange by itself.
+            boolean answeredEarly = answer == Answer.WRITTEN;
             if (done != null) {
                 done.whole.complete(done.body);
-            } else if (answer == Answer.WRITTEN) {
+            }
+            if (answeredEarly) {
                 end();
             }
         }
     }
 
+    void onWritable() {
+        stalledTicks = 0;
+        caughtUp.complete(null);
+    }
+
     void onDisconnect() {
+        caughtUp.complete(null);
         stopReading(new IOException("the host closed the connection"));
         if (answer != Answer.WRITTEN) {
             disconnected.run();
@@ -277,6 +299,7 @@ public final class Exchange {
         CompletableFuture<Boolean> delivered = new CompletableFuture<>();
         channel.writeAndFlush(lastPart).addListener(written -> {
             answer = Answer.WRITTEN;
+            caughtUp.complete(null);
             delivered.complete(written.isSuccess());
             if (!written.isSuccess()) {
                 abort();

@@ -1,5 +1,6 @@
 package dev.plangate.http;
 
+import dev.plangate.io.Futures;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -20,6 +21,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +52,13 @@ public final class PooledConnection {
         return channel.isActive();
     }
 
-    /** Takes ownership of {@code headers}. */
+    /** Sends to the pool's own URL. Takes ownership of {@code headers}. */
     public void send(HttpMethod method, HttpHeaders headers, byte[] body, ResponseHandler responses) {
+        send(method, pool.target(), headers, body, responses);
+    }
+
+    /** Sends to another path and query of the same origin. */
+    public void send(HttpMethod method, String target, HttpHeaders headers, byte[] body, ResponseHandler responses) {
         handler = responses;
         if (!channel.isActive()) {
             fail(new IOException("the connection was closed"));
@@ -68,7 +75,7 @@ public final class PooledConnection {
                 new DefaultFullHttpRequest(
                         HttpVersion.HTTP_1_1,
                         method,
-                        pool.target(),
+                        target,
                         Unpooled.wrappedBuffer(body),
                         headers,
                         EmptyHttpHeaders.INSTANCE));
@@ -83,6 +90,14 @@ public final class PooledConnection {
     public void abandon(ResponseHandler responses) {
         if (handler == responses) {
             fail(new IOException("the response was abandoned"));
+        }
+    }
+
+    /** Stops reading the response until {@code ready}, so that a slow consumer slows the server. */
+    public void pauseUntil(ResponseHandler responses, CompletableFuture<?> ready) {
+        if (handler == responses && !ready.isDone()) {
+            channel.config().setAutoRead(false);
+            Futures.always(ready, () -> channel.config().setAutoRead(true));
         }
     }
 
@@ -128,6 +143,7 @@ public final class PooledConnection {
         }
         if (content instanceof LastHttpContent && handler == responses) {
             handler = null;
+            channel.config().setAutoRead(true);
             if (reusable) {
                 release();
             } else {

@@ -1,91 +1,170 @@
 package dev.plangate.inbound;
 
-import dev.plangate.gate.ToolCall;
+import dev.plangate.decision.Agent;
+import dev.plangate.gate.Capabilities;
+import dev.plangate.gate.HostRequest;
+import dev.plangate.gate.Sender;
 import dev.plangate.http.Exchange;
-import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
+import dev.plangate.protocol.LogLevel;
+import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawJson;
+import dev.plangate.protocol.RawObject;
 import dev.plangate.protocol.Revision;
 import dev.plangate.store.StoredSession;
+import dev.plangate.upstream.Audience;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** A host's MCP session as this process sees it: its running calls and its listening stream. Safe for any thread. */
-final class HostSession {
-    private final String id;
-    private final String agent;
-    private final String endpoint;
-    private final Revision revision;
-    private final Set<ToolCall> running = ConcurrentHashMap.newKeySet(2);
-    private final AtomicReference<@Nullable Exchange> stream = new AtomicReference<>();
+/**
+ * A host's MCP session, or a stateless host's run, as this process sees it. As an {@link Audience} it is the way to the
+ * host between its requests. Safe for any thread.
+ */
+final class HostSession implements Audience {
+    static final int MOST_SUBSCRIPTIONS = 1_000;
 
-    HostSession(StoredSession stored) {
-        this.id = stored.id();
-        this.agent = stored.agent();
-        this.endpoint = stored.endpoint();
-        this.revision = Objects.requireNonNullElse(Revision.of(stored.revision()), Revision.NEWEST);
+    private final StoredSession stored;
+    private final Revision revision;
+    private final Capabilities capabilities;
+    private final Resumptions streams;
+    private final Questions questions = new Questions();
+    private final Set<HostRequest> running = ConcurrentHashMap.newKeySet(0);
+    private final Map<String, Runnable> subscriptions = new ConcurrentHashMap<>(0);
+    private volatile @Nullable LogLevel logLevel;
+    private volatile @Nullable Agent listener;
+    private volatile boolean ended;
+
+    HostSession(StoredSession stored, Resumptions streams) {
+        this.stored = stored;
+        this.revision = Objects.requireNonNullElse(Revision.of(stored.revision()), Revision.NEWEST_WITH_SESSIONS);
+        this.capabilities = Capabilities.of(stored.capabilities());
+        this.streams = streams;
     }
 
     String id() {
-        return id;
+        return stored.id();
+    }
+
+    Instant created() {
+        return stored.created();
     }
 
     Revision revision() {
         return revision;
     }
 
-    boolean belongsTo(RequestHead head) {
-        return agent.equals(head.agentName()) && endpoint.equals(head.endpoint());
+    Resumptions streams() {
+        return streams;
     }
 
-    boolean serves(String server) {
-        return endpoint.equals(Endpoints.ALL) || endpoint.equals(Endpoints.of(server));
+    Questions questions() {
+        return questions;
+    }
+
+    Sender sender(RequestHead head) {
+        return head.sender(id(), revision, capabilities, logLevel, this, Map.of());
+    }
+
+    boolean belongsTo(RequestHead head) {
+        return stored.agent().equals(head.agentName()) && stored.endpoint().equals(head.endpoint());
     }
 
     boolean isInUse() {
-        return !running.isEmpty() || stream.get() != null;
+        EventStream listening = streams.listeningIfAny();
+        return !running.isEmpty() || (listening != null && listening.isConnected());
     }
 
-    void begin(ToolCall call) {
-        running.add(call);
+    void begin(HostRequest request) {
+        running.add(request);
     }
 
-    void finish(ToolCall call) {
-        running.remove(call);
+    void finish(HostRequest request) {
+        running.remove(request);
     }
 
     void cancel(RawJson requestId) {
-        running.stream().filter(call -> call.id().isSameId(requestId)).forEach(ToolCall::cancel);
+        running.stream().filter(request -> request.id().isSameId(requestId)).forEach(HostRequest::cancel);
     }
 
-    /** A newer stream takes the place of an older one, whose host has most likely lost it. */
-    void listen(Exchange exchange) {
-        endStream(stream.getAndSet(exchange));
-        exchange.whenDisconnected(() -> stream.compareAndSet(exchange, null));
-        exchange.everyTick(() -> EventStream.keepAlive(exchange));
-        EventStream.keepAlive(exchange);
+    void setLogLevel(LogLevel level) {
+        logLevel = level;
     }
 
-    void tell(Message notification) {
-        Exchange listening = stream.get();
-        if (listening != null) {
-            EventLoops.runOn(listening.loop(), () -> EventStream.offer(listening, notification));
+    /** A host that has set no level hears what the server sends unasked. */
+    boolean wants(Message.Notification notification) {
+        LogLevel level = logLevel;
+        return level == null || !notification.method().equals(Mcp.LOG) || level.admits(notification.params());
+    }
+
+    boolean hasRoomToSubscribe() {
+        return subscriptions.size() < MOST_SUBSCRIPTIONS;
+    }
+
+    void subscribed(String uri, Runnable end) {
+        Runnable earlier = subscriptions.put(uri, end);
+        if (earlier != null) {
+            earlier.run();
+        }
+        if (ended) {
+            unsubscribe(uri);
+        }
+    }
+
+    void unsubscribe(String uri) {
+        Runnable end = subscriptions.remove(uri);
+        if (end != null) {
+            end.run();
+        }
+    }
+
+    /** Serves a GET. A newer stream takes the place of an older one, whose host has most likely lost it. */
+    void listen(Exchange exchange, RequestHead head) {
+        listener = head.caller().agent();
+        streams.serve(exchange, head.lastEventId());
+    }
+
+    void announce(ListChange change) {
+        Agent agent = listener;
+        if (agent != null && change.concerns(agent, stored.endpoint())) {
+            Futures.logFailure(tell(change.notification(), false), "Announcing a change");
+        }
+    }
+
+    @Override
+    public CompletableFuture<?> tell(Message.Notification notification, boolean patient) {
+        EventStream listening = streams.listeningIfAny();
+        return listening == null || !wants(notification)
+                ? Futures.done()
+                : listening.send(notification, patient ? EventStream.Urgency.PATIENT : EventStream.Urgency.DROPPABLE);
+    }
+
+    @Override
+    public CompletableFuture<Message.Response> ask(String method, RawObject params) {
+        if (ended) {
+            return CompletableFuture.failedFuture(new IOException("the host's session has ended"));
+        }
+        return questions.ask(method, params, this::sendEssential);
+    }
+
+    void sendEssential(Message message) {
+        if (!ended) {
+            Futures.logFailure(streams.listening().send(message, EventStream.Urgency.ESSENTIAL), "Asking a host");
         }
     }
 
     /** Calls that were forwarded run on; held ones can no longer be approved into running. */
     void end() {
-        endStream(stream.getAndSet(null));
-        running.forEach(ToolCall::disconnect);
-    }
-
-    private static void endStream(@Nullable Exchange exchange) {
-        if (exchange != null) {
-            EventLoops.runOn(exchange.loop(), () -> Futures.logFailure(exchange.endStream(), "Ending a stream"));
-        }
+        ended = true;
+        questions.failAll();
+        streams.discardAll();
+        subscriptions.keySet().forEach(this::unsubscribe);
+        running.forEach(HostRequest::disconnect);
     }
 }

@@ -109,11 +109,15 @@ public final class McpService implements HttpService {
         if (method.equals(HttpMethod.POST)) {
             return post(exchange, head);
         }
+        if (head.isStateless()) {
+            exchange.responseHeaders().set(HttpHeaderNames.ALLOW, "POST");
+            throw new Rejection(HttpResponseStatus.METHOD_NOT_ALLOWED, "That revision has only POST.");
+        }
         if (method.equals(HttpMethod.GET)) {
             if (!head.accepts(Mcp.EVENT_STREAM)) {
                 throw new Rejection(HttpResponseStatus.NOT_ACCEPTABLE, "GET opens a stream: accept text/event-stream.");
             }
-            return session(exchange, head).thenAccept(session -> session.listen(exchange));
+            return session(exchange, head).thenAccept(session -> session.listen(exchange, head));
         }
         if (method.equals(HttpMethod.DELETE)) {
             return EventLoops.resumeOn(exchange.loop(), session(exchange, head).thenCompose(sessions::end))
@@ -124,8 +128,8 @@ public final class McpService implements HttpService {
     }
 
     private CompletableFuture<HostSession> session(Exchange exchange, RequestHead head) {
-        head.revision();
-        return EventLoops.resumeOn(exchange.loop(), sessions.find(head));
+        head.sessionRevision();
+        return EventLoops.resumeOn(exchange.loop(), sessions.find(head, exchange.loop()));
     }
 
     /** The body stays on the budget until the answer is written, so held calls count too. */

@@ -1,16 +1,20 @@
 package dev.plangate.inbound;
 
 import dev.plangate.document.SafeText;
+import dev.plangate.gate.Capabilities;
 import dev.plangate.gate.Sender;
 import dev.plangate.identity.Caller;
+import dev.plangate.protocol.LogLevel;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Revision;
+import dev.plangate.upstream.Audience;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
 import java.util.Iterator;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The headers of an authenticated request to an MCP endpoint. Each method throws a {@link Rejection} for a bad one. */
@@ -44,31 +48,71 @@ record RequestHead(
     String sessionId() {
         String id = single(headers, SESSION);
         if (id == null) {
-            throw Rejection.badRequest("The Mcp-Session-Id header is missing. Send initialize first, in one of the"
-                    + " revisions " + String.join(", ", Revision.dates()) + ".");
+            throw Rejection.badRequest("The Mcp-Session-Id header is missing. Send initialize first, or use"
+                    + " revision " + Revision.STATELESS.date() + ", which has no sessions.");
         }
         return id;
     }
 
-    /** Null when the header is absent. */
     @Nullable
-    Revision revision() {
-        String named = single(headers, REVISION);
-        Revision revision = Revision.of(named);
+    String revisionHeader() {
+        return single(headers, REVISION);
+    }
+
+    boolean isStateless() {
+        return Revision.of(revisionHeader()) == Revision.STATELESS;
+    }
+
+    /** The stateless revision, or an unknown one that is named outside any session. */
+    boolean namesRevisionWithoutSessions() {
+        String named = revisionHeader();
+        return named != null && Revision.withSessions(named) == null && (isStateless() || !headers.contains(SESSION));
+    }
+
+    /** The revision named for a message in a session. Null when the header is absent. */
+    @Nullable
+    Revision sessionRevision() {
+        String named = revisionHeader();
+        Revision revision = Revision.withSessions(named);
         if (named != null && revision == null) {
-            throw Rejection.badRequest("MCP-Protocol-Version " + SafeText.quote(named)
-                    + " is not supported; use one of " + String.join(", ", Revision.dates()) + ".");
+            throw Rejection.badRequest("MCP-Protocol-Version " + SafeText.quote(named) + " is not supported for this"
+                    + " message; the gateway speaks " + String.join(", ", Revision.dates()) + ".");
         }
         return revision;
     }
 
-    Sender sender(HostSession session) {
+    @Nullable
+    String lastEventId() {
+        return headers.get(Mcp.LAST_EVENT_HEADER);
+    }
+
+    @Nullable
+    String run() {
         String run = caller.sharedRuns() ? null : single(headers, RUN);
         if (run != null && run.length() > LONGEST_RUN) {
             throw Rejection.badRequest("The Plangate-Run header is longer than " + LONGEST_RUN + " characters.");
         }
+        return run == null || run.isEmpty() ? null : run;
+    }
+
+    Sender sender(
+            String session,
+            Revision revision,
+            Capabilities capabilities,
+            @Nullable LogLevel logLevel,
+            @Nullable Audience betweenCalls,
+            Map<String, String> paramHeaders) {
         return new Sender(
-                caller.agent(), run == null || run.isEmpty() ? null : run, session.id(), server, single(headers, PLAN));
+                caller.agent(),
+                run(),
+                session,
+                server,
+                single(headers, PLAN),
+                revision,
+                capabilities,
+                logLevel,
+                betweenCalls,
+                paramHeaders);
     }
 
     void requireJsonBody() {

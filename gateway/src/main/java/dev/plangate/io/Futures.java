@@ -1,5 +1,6 @@
 package dev.plangate.io;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -14,6 +15,25 @@ public final class Futures {
     private static final Logger LOG = LoggerFactory.getLogger(Futures.class);
 
     private Futures() {}
+
+    public static CompletableFuture<Void> done() {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** Completes when all have, with their values in order. */
+    public static <T> CompletableFuture<List<T>> all(List<CompletableFuture<T>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> futures.stream().map(CompletableFuture::join).toList());
+    }
+
+    /** Turns an exception thrown while starting into a failure of the future. */
+    public static <T> CompletableFuture<T> attempt(Supplier<CompletableFuture<T>> start) {
+        try {
+            return start.get();
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
 
     /** Ends a chain. A future would swallow what a callback throws; this logs it. */
     @SuppressWarnings("FutureReturnValueIgnored")

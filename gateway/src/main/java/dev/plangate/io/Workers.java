@@ -1,6 +1,7 @@
 package dev.plangate.io;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -54,6 +55,11 @@ public final class Workers implements Executor, AutoCloseable {
     @Override
     public void execute(Runnable task) {
         pool.execute(task);
+    }
+
+    /** Like {@link #runIf}, for work that begins something asynchronous. */
+    public <T> CompletableFuture<T> composeIf(boolean slow, Supplier<CompletableFuture<T>> work) {
+        return slow ? run(() -> Optional.of(work.get())).thenCompose(Optional::orElseThrow) : Futures.attempt(work);
     }
 
     @Override

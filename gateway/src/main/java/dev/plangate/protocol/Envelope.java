@@ -12,9 +12,10 @@ final class Envelope {
     private static final RawJson NULL = RawJson.wrap("null".getBytes(StandardCharsets.US_ASCII));
     private static final int MAX_ID_BYTES = 1024;
     private static final Set<String> ENVELOPE_NAMES = Set.of("jsonrpc", "id", "method", "params", "result", "error");
-    private static final Set<String> PARAMS_NAMES =
-            Set.of("name", "arguments", Mcp.META, "task", "requestState", "inputResponses");
-    private static final Set<String> META_NAMES = Set.of(Mcp.PROGRESS_TOKEN, Mcp.PLAN_META);
+    private static final Set<String> PARAMS_NAMES = Set.of(
+            "name", "arguments", Mcp.META, "task", Mcp.REQUEST_STATE, Mcp.INPUT_RESPONSES, "uri", "ref", "taskId");
+    private static final Set<String> META_NAMES =
+            Set.of(Mcp.PROGRESS_TOKEN, Mcp.PLAN_META, Mcp.REVISION_META, Mcp.CAPABILITIES_META, Mcp.RELATED_TASK_META);
 
     private Envelope() {}
 
@@ -77,8 +78,7 @@ final class Envelope {
 
     /** Some serialisers write every optional member, as null. */
     private static int count(RawObject object, String name) {
-        JsonPart member = object.get(name);
-        return member == null || (member instanceof RawJson raw && raw.isNull()) ? 0 : 1;
+        return object.has(name) ? 1 : 0;
     }
 
     private static boolean isGivenButNoObject(RawObject object, String name) {

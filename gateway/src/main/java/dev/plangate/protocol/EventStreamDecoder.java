@@ -2,13 +2,14 @@ package dev.plangate.protocol;
 
 import dev.plangate.io.Body;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the {@code message} events out of a stream of server-sent events, however its bytes are split. */
 public final class EventStreamDecoder implements AutoCloseable {
-    private static final int LONGEST_KEPT = 32;
+    private static final int LONGEST_KEPT = 1024;
     private static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
 
     private enum Place {
@@ -20,7 +21,12 @@ public final class EventStreamDecoder implements AutoCloseable {
     private final Supplier<Body> bodies;
     private final Consumer<Body> events;
     private final StringBuilder name = new StringBuilder();
-    private final StringBuilder type = new StringBuilder();
+    private final StringBuilder value = new StringBuilder();
+    private String type = "";
+    private @Nullable String nextEventId;
+    private @Nullable String lastEventId;
+    private @Nullable Duration retry;
+    private Consumer<String> endpoints = url -> {};
     private Place place = Place.NAME;
     private String field = "";
     private boolean afterCarriageReturn;
@@ -30,6 +36,22 @@ public final class EventStreamDecoder implements AutoCloseable {
     public EventStreamDecoder(Supplier<Body> bodies, Consumer<Body> events) {
         this.bodies = bodies;
         this.events = events;
+    }
+
+    /** Hears the {@code endpoint} event of the HTTP+SSE transport. */
+    public EventStreamDecoder onEndpoint(Consumer<String> listener) {
+        endpoints = listener;
+        return this;
+    }
+
+    /** Where the stream can be resumed, if its server said. */
+    public @Nullable String lastEventId() {
+        return lastEventId;
+    }
+
+    /** How long its server wants a client to wait before it resumes, if it said. */
+    public @Nullable Duration retry() {
+        return retry;
     }
 
     /** Throws what {@link Body#append} throws. */
@@ -72,9 +94,7 @@ public final class EventStreamDecoder implements AutoCloseable {
         }
         field = name.toString().replace(BYTE_ORDER_MARK, "");
         place = Place.VALUE_START;
-        if (field.equals("event")) {
-            type.setLength(0);
-        } else if (field.equals("data") && data == null) {
+        if (field.equals("data") && data == null) {
             data = bodies.get();
         } else if (field.equals("data") && data != null) {
             data.append(ByteBuffer.wrap(new byte[] {'\n'}));
@@ -90,28 +110,52 @@ public final class EventStreamDecoder implements AutoCloseable {
         bytes.position(end);
         if (data != null && field.equals("data")) {
             data.append(bytes.slice(start, end - start));
-        } else if (field.equals("event")) {
+        } else {
             for (int i = start; i < end; i++) {
-                keep(type, bytes.get(i));
+                keep(value, bytes.get(i));
             }
         }
     }
 
     private void endLine() {
-        boolean blank = place == Place.NAME && name.isEmpty();
+        if (place != Place.NAME) {
+            endField(value.toString());
+        } else if (name.isEmpty()) {
+            endEvent();
+        }
         place = Place.NAME;
         name.setLength(0);
-        if (!blank) {
-            return;
+        value.setLength(0);
+    }
+
+    private void endField(String text) {
+        if (field.equals("event")) {
+            type = text;
+        } else if (field.equals("id")) {
+            // It goes back in a header, so one that could not is no id.
+            boolean usable = text.length() < LONGEST_KEPT && text.chars().allMatch(c -> c >= ' ' && c <= '~');
+            nextEventId = usable && !text.isBlank() ? text.strip() : null;
+        } else if (field.equals("retry")
+                && !text.isEmpty()
+                && text.length() < 10
+                && text.chars().allMatch(Character::isDigit)) {
+            retry = Duration.ofMillis(Long.parseLong(text));
         }
-        boolean isMessage = type.isEmpty() || type.toString().equals("message");
-        type.setLength(0);
+    }
+
+    private void endEvent() {
+        String ended = type;
+        type = "";
+        lastEventId = nextEventId;
         Body event = data;
-        if (event != null && isMessage && event.length() > 0) {
+        if (event != null && event.length() > 0 && (ended.isEmpty() || ended.equals("message"))) {
             data = null;
             events.accept(event);
-        } else {
-            close();
+            return;
+        }
+        close();
+        if (event != null && ended.equals("endpoint")) {
+            endpoints.accept(event.text().strip());
         }
     }
 

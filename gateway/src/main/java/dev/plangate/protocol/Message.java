@@ -1,6 +1,7 @@
 package dev.plangate.protocol;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON-RPC message. Members of the envelope that JSON-RPC does not define are not kept. */
@@ -31,9 +32,16 @@ public sealed interface Message {
     sealed interface Response extends Message {
         @Nullable
         RawJson id();
+
+        Response withId(RawJson newId);
     }
 
     record Result(RawJson id, RawObject result) implements Response {
+        @Override
+        public Result withId(RawJson newId) {
+            return new Result(newId, result);
+        }
+
         @Override
         public JsonPart toJson() {
             return new RawObject(List.of(Envelope.VERSION, Envelope.id(id), RawObject.member("result", result)));
@@ -44,6 +52,24 @@ public sealed interface Message {
         public static Failure of(@Nullable RawJson id, ErrorCode code, String message) {
             return new Failure(
                     id, RawObject.EMPTY.with("code", RawJson.of(code.number())).with("message", RawJson.of(message)));
+        }
+
+        public boolean is(ErrorCode code) {
+            RawJson given = error.raw("code");
+            return given != null && given.toString().equals(Integer.toString(code.number()));
+        }
+
+        public String message() {
+            return Objects.requireNonNullElse(error.string("message"), "");
+        }
+
+        @Override
+        public Failure withId(RawJson newId) {
+            return new Failure(newId, error);
+        }
+
+        public Failure withCode(ErrorCode code) {
+            return new Failure(id, error.with("code", RawJson.of(code.number())));
         }
 
         public Failure withData(JsonPart data) {

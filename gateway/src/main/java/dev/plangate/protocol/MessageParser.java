@@ -1,33 +1,29 @@
 package dev.plangate.protocol;
 
+import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.io.Body;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonFactoryBuilder;
 
 /**
  * Checks a whole body in one pass (UTF-8, syntax, depth, duplicate keys) and notes where its parts lie. Only the
  * objects that hold protocol fields are opened; arguments and content stay as bytes. Safe for any thread.
  */
 public final class MessageParser {
-    private static final int MAX_BATCH = 100;
-    private static final int MAX_PROTOCOL_MEMBERS = 1_000;
-    private static final Set<String> OPENED_IN_ENVELOPE = Set.of("params", "result", "error");
-    private static final Set<String> OPENED_IN_PARAMS = Set.of(Mcp.META);
-    private static final Set<String> OPENED_IN_ERROR = Set.of("data");
+    private static final JsonFactory CHECKED_BEFORE = factory(Json.MAX_DEPTH).build();
 
     /** The messages of one body, and whether they came as a batch. */
     public record Parsed(List<Message> messages, boolean batch) {}
@@ -37,12 +33,7 @@ public final class MessageParser {
 
     public MessageParser(int depth) {
         this.depth = depth;
-        this.factory = JsonFactory.builder()
-                .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNestingDepth(depth)
-                        .maxStringLength(Integer.MAX_VALUE)
-                        .maxNumberLength(Integer.MAX_VALUE)
-                        .build())
+        this.factory = factory(depth)
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .build();
     }
@@ -53,7 +44,7 @@ public final class MessageParser {
         int start = hasByteOrderMark(bytes, body.length()) ? 3 : 0;
         requireUtf8(bytes, start, body.length());
         try (JsonParser parser = factory.createParser(ObjectReadContext.empty(), bytes, start, body.length() - start)) {
-            Parsed parsed = new Pass(parser, bytes, start).readBody();
+            Parsed parsed = new Splitter(parser, bytes, start).readBody();
             if (parser.nextToken() != null) {
                 throw new MalformedJsonException(ErrorCode.PARSE_ERROR, "there is more text after the JSON value");
             }
@@ -100,94 +91,20 @@ public final class MessageParser {
                 "it is not valid JSON" + (where == null ? "" : " (near byte " + where.getByteOffset() + ")"));
     }
 
-    /** One walk over one body. Each read starts on a value's first token and ends on its last. */
-    private static final class Pass {
-        private final JsonParser parser;
-        private final byte[] bytes;
-        private final int base;
-
-        Pass(JsonParser parser, byte[] bytes, int base) {
-            this.parser = parser;
-            this.bytes = bytes;
-            this.base = base;
+    /** Takes apart a piece of a body that has already been checked. */
+    static <T> T split(byte[] bytes, int start, int length, Function<Splitter, T> read) {
+        try (JsonParser parser = CHECKED_BEFORE.createParser(ObjectReadContext.empty(), bytes, start, length)) {
+            parser.nextToken();
+            return read.apply(new Splitter(parser, bytes, start));
         }
+    }
 
-        Parsed readBody() {
-            JsonToken first = parser.nextToken();
-            if (first == null) {
-                throw new MalformedJsonException(ErrorCode.PARSE_ERROR, "it is empty");
-            }
-            if (first != JsonToken.START_ARRAY) {
-                return new Parsed(List.of(readMessage()), false);
-            }
-            List<Message> messages = new ArrayList<>();
-            while (parser.nextToken() != JsonToken.END_ARRAY) {
-                requireAtMost(messages, MAX_BATCH, "messages in a batch");
-                messages.add(readMessage());
-            }
-            if (messages.isEmpty()) {
-                throw new MalformedJsonException(ErrorCode.INVALID_REQUEST, "the batch is empty");
-            }
-            return new Parsed(messages, true);
-        }
-
-        private Message readMessage() {
-            if (parser.currentToken() == JsonToken.START_OBJECT) {
-                return Envelope.read(readObject(OPENED_IN_ENVELOPE));
-            }
-            parser.skipChildren();
-            return new Message.Invalid(null, "a message must be a JSON object");
-        }
-
-        private RawObject readObject(Set<String> opened) {
-            List<RawObject.Member> members = new ArrayList<>(4);
-            JsonToken token = parser.nextToken();
-            int nameStart = tokenStart();
-            while (token != JsonToken.END_OBJECT) {
-                requireAtMost(members, MAX_PROTOCOL_MEMBERS, "members in an object of protocol fields");
-                String name = parser.currentName();
-                boolean open = parser.nextToken() == JsonToken.START_OBJECT && opened.contains(name);
-                int valueStart = tokenStart();
-                RawObject object = open ? readObject(openedIn(name)) : null;
-                parser.skipChildren();
-                token = parser.nextToken();
-                int nextStart = tokenStart();
-                members.add(new RawObject.Member(
-                        name, slice(nameStart, valueStart), object != null ? object : slice(valueStart, nextStart)));
-                nameStart = nextStart;
-            }
-            return new RawObject(members);
-        }
-
-        private static Set<String> openedIn(String name) {
-            return switch (name) {
-                case "params", "result" -> OPENED_IN_PARAMS;
-                case "error" -> OPENED_IN_ERROR;
-                default -> Set.of();
-            };
-        }
-
-        private int tokenStart() {
-            return base + (int) parser.currentTokenLocation().getByteOffset();
-        }
-
-        /** From a token's start up to the next token, less the white space and the separator between them. */
-        private RawJson slice(int start, int nextStart) {
-            int end = nextStart;
-            while (isSeparator(bytes[end - 1])) {
-                end--;
-            }
-            return new RawJson(bytes, start, end - start);
-        }
-
-        private static boolean isSeparator(byte b) {
-            return b == ',' || b == ':' || b == ' ' || b == '\t' || b == '\n' || b == '\r';
-        }
-
-        private static void requireAtMost(List<?> soFar, int limit, String what) {
-            if (soFar.size() == limit) {
-                throw new MalformedJsonException(ErrorCode.INVALID_REQUEST, "it has more than " + limit + " " + what);
-            }
-        }
+    private static JsonFactoryBuilder factory(int depth) {
+        return JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(depth)
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .maxNumberLength(Integer.MAX_VALUE)
+                        .build());
     }
 }

@@ -3,6 +3,7 @@ package dev.plangate.protocol;
 import dev.plangate.document.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -11,6 +12,8 @@ import tools.jackson.databind.JsonNode;
  * every unknown field. The array is shared and never written to.
  */
 public final class RawJson implements JsonPart {
+    public static final RawJson TRUE = wrap("true".getBytes(StandardCharsets.US_ASCII));
+
     private final byte[] source;
     private final int offset;
     private final int length;
@@ -26,13 +29,17 @@ public final class RawJson implements JsonPart {
     }
 
     public static RawJson of(String text) {
+        byte[] quoted = new byte[text.length() + 2];
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c < ' ' || c > '~' || c == '"' || c == '\\') {
                 return wrap(Json.MAPPER.writeValueAsBytes(text));
             }
+            quoted[i + 1] = (byte) c;
         }
-        return wrap(('"' + text + '"').getBytes(StandardCharsets.ISO_8859_1));
+        quoted[0] = '"';
+        quoted[quoted.length - 1] = '"';
+        return wrap(quoted);
     }
 
     public static RawJson of(long number) {
@@ -47,6 +54,16 @@ public final class RawJson implements JsonPart {
     @Override
     public JsonNode tree() {
         return Json.MAPPER.readTree(source, offset, length);
+    }
+
+    /** Its members if it is an object, and otherwise none. Throws {@link MalformedJsonException} for too many. */
+    public RawObject open() {
+        return isObject() ? MessageParser.split(source, offset, length, Splitter::readPlainObject) : RawObject.EMPTY;
+    }
+
+    /** Its items if it is an array, and otherwise null. */
+    public @Nullable List<RawJson> items() {
+        return source[offset] == '[' ? MessageParser.split(source, offset, length, Splitter::readItems) : null;
     }
 
     /** The text, if this is a string. */
@@ -72,6 +89,10 @@ public final class RawJson implements JsonPart {
 
     public boolean isNull() {
         return source[offset] == 'n';
+    }
+
+    public boolean isTrue() {
+        return source[offset] == 't';
     }
 
     public boolean isFalse() {

@@ -1,6 +1,5 @@
 package dev.plangate.protocol;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -48,12 +47,37 @@ public final class RawObject implements JsonPart {
         return get(name) instanceof RawJson raw ? raw.string() : null;
     }
 
-    /** The member if it was opened as an object, and otherwise an empty one. */
+    /** The member if it is an object, opened now if it was not before, and otherwise an empty one. */
     public RawObject object(String name) {
-        return get(name) instanceof RawObject object ? object : EMPTY;
+        JsonPart member = get(name);
+        return member instanceof RawObject object ? object : member instanceof RawJson raw ? raw.open() : EMPTY;
     }
 
-    /** Replaces the member in its place, or adds it at the end. The name must need no escaping. */
+    /** Whether the member is there, and is not null. */
+    public boolean has(String name) {
+        JsonPart member = get(name);
+        return member != null && !(member instanceof RawJson raw && raw.isNull());
+    }
+
+    public RawObject with(String name, String text) {
+        return with(name, RawJson.of(text));
+    }
+
+    public RawObject withMeta(String name, JsonPart value) {
+        return with(Mcp.META, object(Mcp.META).with(name, value));
+    }
+
+    /** A {@code _meta} that this leaves empty goes too. */
+    public RawObject withoutMeta(Predicate<String> unwanted) {
+        RawObject meta = object(Mcp.META);
+        RawObject kept = meta.without(unwanted);
+        if (kept.members.size() == meta.members.size()) {
+            return this;
+        }
+        return kept.isEmpty() ? without(Mcp.META::equals) : with(Mcp.META, kept);
+    }
+
+    /** Replaces the member in its place, or adds it at the end.  */
     public RawObject with(String name, JsonPart value) {
         List<Member> changed = new ArrayList<>(members.size() + 1);
         boolean replaced = false;
@@ -73,8 +97,8 @@ public final class RawObject implements JsonPart {
         return kept.removeIf(member -> unwanted.test(member.name)) ? new RawObject(kept) : this;
     }
 
-    static Member member(String plainName, JsonPart value) {
-        return new Member(plainName, RawJson.wrap(('"' + plainName + '"').getBytes(StandardCharsets.UTF_8)), value);
+    static Member member(String name, JsonPart value) {
+        return new Member(name, RawJson.of(name), value);
     }
 
     @Override

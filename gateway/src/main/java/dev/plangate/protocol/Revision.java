@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
 public enum Revision {
     V2025_03_26("2025-03-26"),
     V2025_06_18("2025-06-18"),
-    V2025_11_25("2025-11-25");
+    V2025_11_25("2025-11-25"),
+    V2026_07_28("2026-07-28");
 
-    public static final Revision NEWEST = V2025_11_25;
+    public static final Revision NEWEST_WITH_SESSIONS = V2025_11_25;
+    public static final Revision STATELESS = V2026_07_28;
 
     private static final List<Revision> ALL = Arrays.asList(values());
 
@@ -27,6 +29,16 @@ public enum Revision {
             }
         }
         return null;
+    }
+
+    /** Only a revision that {@code initialize} can choose. */
+    public static @Nullable Revision withSessions(@Nullable String date) {
+        Revision revision = of(date);
+        return revision == STATELESS ? null : revision;
+    }
+
+    public boolean isStateless() {
+        return this == STATELESS;
     }
 
     public static List<String> dates() {

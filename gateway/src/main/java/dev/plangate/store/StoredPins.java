@@ -2,18 +2,17 @@ package dev.plangate.store;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every pin, and the servers that have ever been listed. */
 public record StoredPins(Set<String> listedServers, List<Pin> pins) {
-    /** One tool's versions, oldest first. At most one is approved. */
+    /** One tool's versions, oldest first.  */
     public record Pin(String server, String tool, List<Version> versions) {
-        public Optional<Version> approved() {
+        public List<Version> approved() {
             return versions.stream()
                     .filter(version -> version.approved() != null)
-                    .findFirst();
+                    .toList();
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.plangate.upstream;
 
+import dev.plangate.http.PooledConnection;
 import dev.plangate.http.ResponseHandler;
 import dev.plangate.io.Body;
+import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import dev.plangate.protocol.EventStreamDecoder;
 import dev.plangate.protocol.Mcp;
@@ -9,60 +11,138 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one HTTP response from a server, as JSON or as events, and passes its messages on in order. */
 final class HttpResponseReader implements ResponseHandler {
     private static final int SMALL_ERROR_BYTES = 4096;
 
-    private final HttpWire wire;
+    /**
+     * How a response ended.
+     *
+     * @param status 0 when no head came
+     * @param errorText the body of a short response with an error status
+     * @param failure why it was cut short or could not be read, if it was
+     */
+    record End(
+            int status,
+            boolean streamed,
+            @Nullable String location,
+            String errorText,
+            @Nullable String lastEventId,
+            @Nullable Duration retry,
+            @Nullable Throwable failure) {
+
+        boolean isSuccess() {
+            return status / 100 == 2;
+        }
+
+        /** Why it held no answer. */
+        UpstreamException problem() {
+            if (isSuccess() || status == 0) {
+                return failure != null
+                        ? UpstreamException.afterSending(failure)
+                        : UpstreamException.unknown("its response held no answer to this request");
+            }
+            String said = "it answered with HTTP " + status;
+            return switch (status) {
+                case 400, 404, 405, 406, 415, 422 -> UpstreamException.rejected(said);
+                case 401, 403 ->
+                    UpstreamException.unknown(said + "; check the server's headers in the gateway's configuration");
+                default ->
+                    UpstreamException.unknown(status / 100 == 3 ? said + ", a redirect, which was not followed" : said);
+            };
+        }
+
+        void requireSuccess() {
+            if (!isSuccess()) {
+                throw problem();
+            }
+        }
+    }
+
     private final UpstreamContext context;
     private final Wire.Listener listener;
-    /** On a response opened for no request, this one matches nothing, so no reply can come that way. */
-    private final PendingRequest request;
+    private final @Nullable PendingRequest scope;
+    private final CompletableFuture<End> end = new CompletableFuture<>();
+    /** Large messages are parsed on a worker, and a host may be slow; each message waits here for those before it. */
+    private CompletableFuture<?> delivered = Futures.done();
 
-    private final CompletableFuture<Void> done = new CompletableFuture<>();
-    /** Large messages are parsed on a worker; each message waits here for those before it. */
-    private CompletableFuture<?> delivered = CompletableFuture.completedFuture(null);
-
+    private Consumer<HttpResponse> heads = head -> {};
+    private Consumer<String> endpoints = url -> {};
+    private volatile @Nullable PooledConnection connection;
+    private volatile boolean abandoned;
+    private volatile boolean ended;
     private @Nullable Body body;
     private @Nullable EventStreamDecoder events;
-    private volatile int status;
-    private volatile boolean ended;
+    private @Nullable String location;
+    private int status;
 
-    HttpResponseReader(
-            HttpWire wire, UpstreamContext context, Wire.Listener listener, @Nullable PendingRequest request) {
-        this.wire = wire;
+    /** {@code scope} is the one request that may be answered here; null when any may. */
+    HttpResponseReader(UpstreamContext context, Wire.Listener listener, @Nullable PendingRequest scope) {
         this.context = context;
         this.listener = listener;
-        this.request = request != null ? request : new PendingRequest(-1, progress -> {});
+        this.scope = scope;
     }
 
-    /** Fails unless the whole response came, with a status of success. */
-    CompletableFuture<Void> done() {
-        return done;
+    /** Hears a head with a status of success. */
+    HttpResponseReader onSuccess(Consumer<HttpResponse> listener) {
+        heads = listener;
+        return this;
     }
 
-    boolean hasEnded() {
-        return ended;
+    HttpResponseReader onEndpoint(Consumer<String> listener) {
+        endpoints = listener;
+        return this;
     }
 
-    boolean wasRefused() {
-        return status != 0 && status < 500 && events == null;
+    /** Completes, and never fails, after the last message has been passed on. */
+    CompletableFuture<End> end() {
+        return end;
+    }
+
+    void readFrom(PooledConnection source) {
+        connection = source;
+        if (abandoned) {
+            source.loop().execute(this::abandon);
+        }
+    }
+
+    /** Hangs up, from any thread. */
+    void abandon() {
+        abandoned = true;
+        PooledConnection source = connection;
+        if (source != null) {
+            EventLoops.runOn(source.loop(), () -> source.abandon(this));
+        }
+    }
+
+    void abandonAfter(Duration time) {
+        PooledConnection source = connection;
+        if (source == null) {
+            abandon();
+        } else if (!ended) {
+            Future<?> timer = EventLoops.after(source.loop(), time, this::abandon);
+            Futures.always(end, () -> timer.cancel(false));
+        }
     }
 
     @Override
     public void onHead(HttpResponse head) {
         status = head.status().code();
-        String session = head.headers().get(Mcp.SESSION_HEADER);
-        if (session != null && isSuccess()) {
-            wire.onSessionNamed(session);
-        }
+        location = head.headers().get(HttpHeaderNames.LOCATION);
         String type = head.headers().get(HttpHeaderNames.CONTENT_TYPE, "");
-        if (isSuccess() && type.regionMatches(true, 0, Mcp.EVENT_STREAM, 0, Mcp.EVENT_STREAM.length())) {
-            events = new EventStreamDecoder(context::newResultBody, this::deliver);
+        if (status / 100 == 2) {
+            heads.accept(head);
+        }
+        if (status / 100 == 2 && type.regionMatches(true, 0, Mcp.EVENT_STREAM, 0, Mcp.EVENT_STREAM.length())) {
+            events = new EventStreamDecoder(context::newResultBody, this::deliver).onEndpoint(endpoints);
         } else {
             body = context.newResultBody();
             body.expect(HttpUtil.getContentLength(head, 0L));
@@ -73,6 +153,7 @@ final class HttpResponseReader implements ResponseHandler {
     public void onContent(ByteBuffer content) {
         if (events != null) {
             events.feed(content);
+            Objects.requireNonNull(connection).pauseUntil(this, delivered);
         } else if (body != null) {
             body.append(content);
         }
@@ -80,93 +161,58 @@ final class HttpResponseReader implements ResponseHandler {
 
     @Override
     public void onEnd() {
-        ended = true;
         Body whole = body;
-        // A 404 on the listening stream says little: many servers simply have no such route.
-        if (status == 404 && wire.hasSession() && isForRequest()) {
-            wire.onSessionForgotten();
-            onFailure(UpstreamException.notRun("it no longer knows the gateway's session (HTTP 404)"));
-            return;
-        }
-        if (whole != null && status == 400 && wire.hasSession() && isForRequest() && mentionsSession(whole)) {
-            // Many servers say this in place of 404. It does not prove that nothing ran, so nothing is resent.
-            wire.onSessionForgotten();
-        }
-        if (whole != null && whole.length() > 0 && isForRequest()) {
+        boolean isError = status / 100 != 2;
+        String errorText = whole != null && isError && whole.length() <= SMALL_ERROR_BYTES ? whole.text() : "";
+        // An error about the session is for the gateway to act on, though it may bear the request's id.
+        boolean aboutSession = (status == 400 || status == 404) && mentionsSession(errorText);
+        if (whole != null && whole.length() > 0 && scope != null && scope.isReal() && !aboutSession) {
             body = null;
             deliver(whole);
         }
-        release();
-        Futures.always(delivered, this::finish);
+        finish(errorText, null);
     }
 
     @Override
     public void onFailure(Throwable cause) {
-        ended = true;
-        release();
-        Futures.always(delivered, () -> {
-            request.fail(cause);
-            done.completeExceptionally(UpstreamException.afterSending(cause));
-        });
+        finish("", cause);
+    }
+
+    static boolean mentionsSession(String errorText) {
+        return errorText.toLowerCase(Locale.ROOT).contains("session");
     }
 
     private void deliver(Body message) {
-        delivered = delivered
-                .thenCompose(before -> context.workers()
-                        .runIf(message.isLarge(), () -> context.parser().parse(message)))
-                .handle((parsed, failure) -> {
-                    if (failure == null) {
-                        listener.onMessages(parsed.messages(), message, request);
-                    } else {
-                        message.close();
-                        // Otherwise the status is the better explanation.
-                        if (isSuccess()) {
-                            request.fail(failure);
-                        }
+        delivered = delivered.thenCompose(before -> Futures.either(
+                context.workers()
+                        .runIf(message.isLarge(), () -> context.parser().parse(message)),
+                parsed -> listener.onMessages(parsed.messages(), message, scope).thenApply(ready -> message),
+                failure -> {
+                    message.close();
+                    // With an error status, that is the better explanation.
+                    if (scope != null && status / 100 == 2) {
+                        scope.fail(failure);
                     }
-                    return message;
-                });
+                    return CompletableFuture.completedFuture(message);
+                }));
     }
 
-    private void finish() {
-        if (!isSuccess()) {
-            UpstreamException refused = UpstreamException.unknown("it answered with HTTP " + status + advice());
-            request.fail(refused);
-            done.completeExceptionally(refused);
-            return;
-        }
-        if (!request.reply().isDone()) {
-            request.fail(UpstreamException.unknown("its response held no answer to this request"));
-        }
-        done.complete(null);
-    }
-
-    private String advice() {
-        if (status == 401 || status == 403) {
-            return "; check the server's headers in the gateway's configuration";
-        }
-        return status / 100 == 3 ? ", a redirect, which is not followed; configure the URL that it leads to" : "";
-    }
-
-    private boolean isSuccess() {
-        return status / 100 == 2;
-    }
-
-    private boolean isForRequest() {
-        return request.id() >= 0;
-    }
-
-    private static boolean mentionsSession(Body error) {
-        return error.length() <= SMALL_ERROR_BYTES
-                && error.text().toLowerCase(Locale.ROOT).contains("session");
-    }
-
-    private void release() {
+    private void finish(String errorText, @Nullable Throwable failure) {
+        ended = true;
         if (body != null) {
             body.close();
         }
         if (events != null) {
             events.close();
         }
+        End how = new End(
+                status,
+                events != null,
+                location,
+                errorText,
+                events == null ? null : events.lastEventId(),
+                events == null ? null : events.retry(),
+                failure);
+        Futures.always(delivered, () -> end.complete(how));
     }
 }

@@ -1,154 +1,251 @@
 package dev.plangate.upstream;
 
 import dev.plangate.config.Transport;
-import dev.plangate.http.ConnectionPool;
 import dev.plangate.http.PooledConnection;
 import dev.plangate.io.Backoff;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
+import dev.plangate.protocol.HeaderValues;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
+import dev.plangate.protocol.Revision;
 import io.netty.channel.EventLoop;
-import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
-import io.netty.util.AsciiString;
+import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The Streamable HTTP transport. Only configured headers reach the server; none of a host's ever do. */
+/** The Streamable HTTP transport, in both eras. */
 final class HttpWire implements Wire {
-    private static final Duration POST_TIMEOUT = Duration.ofSeconds(20);
     private static final Duration GOODBYE_TIMEOUT = Duration.ofSeconds(1);
     /** How long a response may go on after the reply that it was opened for. */
     private static final Duration LINGER = Duration.ofSeconds(2);
 
-    private static final int MAX_POSTS = 256;
-    private static final byte[] NO_BODY = new byte[0];
-    private static final AsciiString JSON = AsciiString.cached(Mcp.JSON);
-    private static final AsciiString ACCEPTED = AsciiString.cached(Mcp.JSON + ", " + Mcp.EVENT_STREAM);
+    private static final Duration USUAL_RETRY = Duration.ofMillis(250);
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(60);
+    private static final int MOST_FAILED_RESUMPTIONS = 3;
+    private static final int MOST_REDIRECTS = 3;
 
     private final UpstreamContext context;
     private final Listener listener;
-    private final Map<String, String> configuredHeaders;
-    private final ConnectionPool pool;
-    private final Semaphore posts = new Semaphore(MAX_POSTS);
+    private final HttpRoute route;
     private final Backoff listenBackoff = new Backoff();
-    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private final AtomicInteger redirects = new AtomicInteger();
     private volatile @Nullable String sessionId;
     private volatile @Nullable String revision;
+    private volatile boolean stateless;
     private volatile boolean forgotten;
-    private volatile @Nullable Runnable stopListening;
+    private volatile boolean closed;
+    private volatile boolean hasListened;
+    private volatile @Nullable HttpResponseReader listening;
 
     HttpWire(Transport.Http transport, UpstreamContext context, Listener listener) {
         this.context = context;
         this.listener = listener;
-        this.configuredHeaders = transport.headers();
-        this.pool = new ConnectionPool(context.connector(), transport.url(), transport.route());
+        this.route = new HttpRoute(transport, context, listener);
     }
 
     @Override
     public CompletableFuture<Slot> reserve(EventLoop loop) {
-        return pool.borrow(loop).thenApply(HttpSlot::new);
+        return route.borrow(loop).thenApply(HttpSlot::new);
     }
 
     @Override
     public CompletableFuture<?> post(Message message) {
-        if (!posts.tryAcquire()) {
-            return CompletableFuture.failedFuture(
-                    UpstreamException.notRun(MAX_POSTS + " earlier messages are still on their way"));
+        HttpHeaders headers = headers();
+        if (stateless && message instanceof Message.Notification notification) {
+            headers.set(Mcp.METHOD_HEADER, HeaderValues.encode(notification.method()));
         }
-        return exchange(HttpMethod.POST, message.toBytes(), POST_TIMEOUT)
-                .whenComplete((done, failure) -> posts.release());
+        return route.post(headers, message.toBytes());
+    }
+
+    @Override
+    public boolean cancelsByHangingUp() {
+        return stateless;
+    }
+
+    @Override
+    public boolean hasStreamForEachRequest() {
+        return true;
     }
 
     @Override
     public void negotiated(String chosen) {
         revision = chosen;
+        stateless = chosen.equals(Revision.STATELESS.date());
     }
 
     @Override
     public void listen() {
-        if (closed.isDone()) {
-            return;
-        }
-        EventLoop loop = context.loops().next();
-        HttpResponseReader reader = new HttpResponseReader(this, context, listener, null);
-        loop.execute(() -> Futures.then(
-                pool.borrow(loop),
-                connection -> {
-                    connection.send(HttpMethod.GET, headers(false), NO_BODY, reader);
-                    stopListening = () -> EventLoops.runOn(loop, () -> connection.abandon(reader));
-                    if (closed.isDone()) {
-                        connection.abandon(reader);
-                    }
-                },
-                reader::onFailure));
-        // A server that has no such stream says so with a status; one that had it is asked again when it ends.
-        Futures.always(reader.done(), () -> {
-            if (!reader.wasRefused() && !closed.isDone()) {
-                EventLoops.after(loop, listenBackoff.next(), this::listen);
-            }
-        });
+        listenFrom(null);
     }
 
     @Override
     public CompletableFuture<?> close() {
-        closed.complete(null);
-        Runnable stop = stopListening;
-        if (stop != null) {
-            stop.run();
+        closed = true;
+        HttpResponseReader stream = listening;
+        if (stream != null) {
+            stream.abandon();
         }
-        pool.close();
+        route.close();
         return sessionId == null || forgotten
-                ? closed
-                : exchange(HttpMethod.DELETE, NO_BODY, GOODBYE_TIMEOUT).exceptionally(failure -> null);
+                ? Futures.done()
+                : route.exchange(
+                        HttpMethod.DELETE,
+                        headers(),
+                        HttpRoute.NO_BODY,
+                        route.reader(PendingRequest.NONE),
+                        GOODBYE_TIMEOUT);
     }
 
-    boolean hasSession() {
-        return sessionId != null;
+    /** A server that has no such stream says so with a status; one that had it is asked again when it ends. */
+    private void listenFrom(@Nullable String lastEventId) {
+        HttpResponseReader reader = route.reader(PendingRequest.NONE).onSuccess(head -> hasListened = true);
+        listening = reader;
+        if (closed) {
+            return;
+        }
+        long start = System.nanoTime();
+        Futures.always(get(lastEventId, reader), () -> {
+            HttpResponseReader.End end = reader.end().join();
+            if (System.nanoTime() - start > LINGER.toNanos()) {
+                listenBackoff.reset();
+            }
+            if (hasListened && isForgotten(end)) {
+                forget();
+            } else if (end.streamed() || end.status() == 0 || (hasListened && !end.isSuccess())) {
+                String from = end.streamed() && end.lastEventId() == null ? lastEventId : end.lastEventId();
+                EventLoops.after(context.loops().next(), listenBackoff.next(), () -> listenFrom(from));
+            }
+        });
     }
 
-    /** Only the response to {@code initialize} can name the session. */
-    void onSessionNamed(String id) {
+    private CompletableFuture<HttpResponseReader.End> get(@Nullable String lastEventId, HttpResponseReader reader) {
+        HttpHeaders headers = headers();
+        if (lastEventId != null) {
+            headers.set(Mcp.LAST_EVENT_HEADER, lastEventId);
+        }
+        return route.exchange(HttpMethod.GET, headers, HttpRoute.NO_BODY, reader, null);
+    }
+
+    /** Reads until the request has its reply, and then lets the response end. */
+    private HttpResponseReader readerFor(PendingRequest request) {
+        HttpResponseReader reader = route.reader(request);
+        // With a stateless server, hanging up is the cancellation.
+        Futures.then(
+                request.reply(),
+                reply -> reader.abandonAfter(LINGER),
+                failure -> reader.abandonAfter(stateless ? Duration.ZERO : LINGER));
+        return reader;
+    }
+
+    private void post(PooledConnection connection, byte[] message, PendingRequest request) {
+        HttpResponseReader reader = readerFor(request);
         if (revision == null) {
-            sessionId = id;
+            reader.onSuccess(head -> sessionId = head.headers().get(Mcp.SESSION_HEADER));
+        }
+        Futures.then(
+                reader.end(),
+                end -> {
+                    if (!request.reply().isDone()) {
+                        onUnanswered(end, connection.loop(), message, request);
+                    }
+                },
+                request::fail);
+        route.send(connection, HttpMethod.POST, headersOf(request.outbound()), message, reader);
+    }
+
+    private void onUnanswered(HttpResponseReader.End end, EventLoop loop, byte[] message, PendingRequest request) {
+        if (isForgotten(end)) {
+            forget();
+            // Many servers say 400 in place of 404. That does not prove that nothing ran, so nothing is resent.
+            request.fail(
+                    end.status() == 404
+                            ? UpstreamException.notRun("it no longer knows the gateway's session (HTTP 404)")
+                            : UpstreamException.unknown("it no longer knows the gateway's session (HTTP 400)"));
+        } else if (end.status() / 100 == 3 && end.location() != null) {
+            follow(end, loop, message, request);
+        } else {
+            resume(end, null, 0, request);
         }
     }
 
-    void onSessionForgotten() {
+    /** Only a handshake follows a redirect. A call may have run, so it fails, and the next session finds the new path. */
+    private void follow(HttpResponseReader.End end, EventLoop loop, byte[] message, PendingRequest request) {
+        String method = request.outbound().method();
+        boolean isHandshake = method.equals(Mcp.INITIALIZE) || method.equals(Mcp.DISCOVER);
+        if (!isHandshake || redirects.incrementAndGet() > MOST_REDIRECTS) {
+            listener.onLost("it answered with a redirect");
+            request.fail(end.problem());
+            return;
+        }
+        loop.execute(() -> Futures.then(
+                Futures.attempt(() -> {
+                    route.moveTo(Objects.requireNonNull(end.location()), "redirect");
+                    return route.borrow(loop);
+                }),
+                connection -> post(connection, message, request),
+                request::fail));
+    }
+
+    /** A server may end a stream early, and give the rest to a GET that names the last event. Nothing is resent. */
+    private void resume(
+            HttpResponseReader.End end, @Nullable String resumedFrom, int failures, PendingRequest request) {
+        String from = end.lastEventId() != null ? end.lastEventId() : resumedFrom;
+        boolean interrupted = (end.streamed() || end.status() == 0)
+                && (end.failure() == null || end.failure() instanceof IOException);
+        if (stateless || from == null || !interrupted || failures >= MOST_FAILED_RESUMPTIONS) {
+            request.fail(end.problem());
+            return;
+        }
+        Duration asked = Objects.requireNonNullElse(end.retry(), USUAL_RETRY);
+        EventLoops.after(context.loops().next(), Collections.min(List.of(asked, LONGEST_RETRY)), () -> {
+            if (!request.reply().isDone()) {
+                Futures.then(
+                        get(from, readerFor(request)),
+                        next -> {
+                            if (!request.reply().isDone()) {
+                                resume(next, from, next.streamed() ? 0 : failures + 1, request);
+                            }
+                        },
+                        request::fail);
+            }
+        });
+    }
+
+    private boolean isForgotten(HttpResponseReader.End end) {
+        return sessionId != null
+                && (end.status() == 404
+                        || (end.status() == 400 && HttpResponseReader.mentionsSession(end.errorText())));
+    }
+
+    private void forget() {
         forgotten = true;
         listener.onLost("the server no longer knows it");
     }
 
-    private CompletableFuture<Void> exchange(HttpMethod method, byte[] body, Duration timeout) {
-        EventLoop loop = context.loops().next();
-        HttpResponseReader reader = new HttpResponseReader(this, context, listener, null);
-        loop.execute(() -> Futures.then(
-                pool.borrow(loop),
-                connection -> {
-                    Future<?> timer = EventLoops.after(loop, timeout, () -> connection.abandon(reader));
-                    Futures.always(reader.done(), () -> timer.cancel(false));
-                    connection.send(method, headers(body.length > 0), body, reader);
-                },
-                reader::onFailure));
-        return reader.done();
+    private HttpHeaders headersOf(Outbound request) {
+        HttpHeaders headers = headers();
+        if (stateless) {
+            request.headers().forEach(headers::set);
+            headers.set(Mcp.METHOD_HEADER, HeaderValues.encode(request.method()));
+            String member = HeaderValues.namedBy(request.method());
+            String name = member == null ? null : request.params().string(member);
+            if (name != null) {
+                headers.set(Mcp.NAME_HEADER, HeaderValues.encode(name));
+            }
+        }
+        return headers;
     }
 
-    private HttpHeaders headers(boolean hasBody) {
-        // Configured values were checked when read, and the session id came through Netty's own checks.
-        HttpHeaders headers =
-                DefaultHttpHeadersFactory.headersFactory().withValidation(false).newHeaders();
-        configuredHeaders.forEach(headers::set);
-        headers.set(HttpHeaderNames.ACCEPT, ACCEPTED);
-        if (hasBody) {
-            headers.set(HttpHeaderNames.CONTENT_TYPE, JSON);
-        }
+    private HttpHeaders headers() {
+        HttpHeaders headers = route.headers();
         if (sessionId != null) {
             headers.set(Mcp.SESSION_HEADER, sessionId);
         }
@@ -167,19 +264,12 @@ final class HttpWire implements Wire {
 
         @Override
         public void send(byte[] request, PendingRequest pending) {
-            if (closed.isDone() || !connection.isOpen()) {
+            if (closed || !connection.isOpen()) {
                 connection.release();
                 pending.fail(UpstreamException.notRun("the connection closed before the call was sent"));
-                return;
+            } else {
+                post(connection, request, pending);
             }
-            HttpResponseReader reader = new HttpResponseReader(HttpWire.this, context, listener, pending);
-            connection.send(HttpMethod.POST, headers(true), request, reader);
-            Futures.always(pending.reply(), () -> {
-                if (!reader.hasEnded()) {
-                    Future<?> timer = EventLoops.after(connection.loop(), LINGER, () -> connection.abandon(reader));
-                    Futures.always(reader.done(), () -> timer.cancel(false));
-                }
-            });
         }
 
         @Override

@@ -1,60 +1,102 @@
 package dev.plangate.upstream;
 
 import dev.plangate.contract.ToolDefinition;
-import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawObject;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A live connection to a server, reserved for one call. Use it on the loop that asked for it, and then release it. */
+/** A live connection to a server, reserved for one request. Send on the loop that asked for it, or release it there. */
 public final class Line {
     private final ServerSession session;
     private final EventLoop loop;
-    private final Map<String, String> offered;
+    private final Client client;
     private final Duration timeout;
     private Wire.@Nullable Slot slot;
-    private @Nullable PendingRequest sent;
+    private volatile @Nullable PendingRequest sent;
 
-    Line(ServerSession session, Wire.Slot slot, EventLoop loop, Map<String, String> offered, Duration timeout) {
+    Line(ServerSession session, Wire.Slot slot, EventLoop loop, Client client, Duration timeout) {
         this.session = session;
         this.slot = slot;
         this.loop = loop;
-        this.offered = offered;
+        this.client = client;
         this.timeout = timeout;
+    }
+
+    public boolean isStateless() {
+        return session.purpose().isStateless();
+    }
+
+    public Client client() {
+        return client;
     }
 
     /** Whether this very session lists the tool as given. A restarted server may list something else. */
     public boolean offers(ToolDefinition tool) {
-        return tool.digest().equals(offered.get(tool.name()));
+        return tool.digest().equals(session.offered().get(tool.name()));
     }
 
-    /** Fails only with {@link UpstreamException}. The future and {@code progress} may be called on any thread. */
-    public CompletableFuture<Reply> callTool(RawObject params, Consumer<RawObject> progress) {
-        Wire.Slot reserved = slot;
-        if (reserved == null) {
-            throw new IllegalStateException("a line carries one call");
-        }
-        slot = null;
-        sent = session.peer().send(reserved, loop, Mcp.TOOLS_CALL, params, timeout, progress);
-        return sent.reply();
+    /** Whether what the server kept for the other line, such as a task, can be reached on this one. */
+    public boolean continues(Line earlier) {
+        return isStateless() ? earlier.isStateless() : session.equals(earlier.session);
     }
 
-    /** Tells the server, under the id that it knows, and fails the call. */
+    /** Keeps the session from being closed as idle for this long. */
+    public void keepSessionFor(Duration time) {
+        session.keepFor(time);
+    }
+
+    /**
+     * Fails only with {@link UpstreamException}, and completes on any thread.
+     *
+     * @param headers the {@code Mcp-Param-*} headers, for a server that takes them
+     */
+    public CompletableFuture<Reply> send(
+            String method, RawObject params, Map<String, String> headers, Audience audience) {
+        return send(new Outbound(method, inItsEra(params), headers, audience, client.session(), timeout))
+                .reply()
+                .whenComplete((reply, failure) -> session.touch());
+    }
+
+    /** Sends a notification in place of a request. */
+    public void post(Message.Notification notification) {
+        release();
+        session.peer().post(notification);
+    }
+
+    /** Tells the server, under the id that it knows, and fails the request. From any thread. */
     public void cancel(String why) {
-        if (sent != null) {
-            session.peer().cancel(sent, why);
+        PendingRequest request = sent;
+        if (request != null) {
+            session.peer().cancel(request, why);
         }
     }
 
+    /** Does nothing once the line has been used. */
     public void release() {
-        session.touch();
         if (slot != null) {
             slot.release();
             slot = null;
         }
+    }
+
+    ServerSession session() {
+        return session;
+    }
+
+    RawObject inItsEra(RawObject params) {
+        return session.inItsEra(params, client.profile(), client.logLevel());
+    }
+
+    PendingRequest send(Outbound outbound) {
+        Wire.Slot reserved = Objects.requireNonNull(slot, "a line carries one request");
+        slot = null;
+        PendingRequest request = session.peer().send(reserved, loop, outbound);
+        sent = request;
+        return request;
     }
 }

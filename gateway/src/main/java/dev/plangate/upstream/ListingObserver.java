@@ -4,11 +4,32 @@ import dev.plangate.contract.ToolDefinition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Told what a server offers, from any thread. */
+/**
+ * Told what a server offers, from any thread. A server may list different tools to different kinds of host, and may
+ * change one session's list alone; each such list is a {@link View}.
+ */
 public interface ListingObserver {
-    /** The session that gave this list takes no call until the future completes. */
-    CompletableFuture<?> onListed(String server, List<ToolDefinition> tools);
+    /**
+     * The session that gave this list takes no call until the future completes.
+     *
+     * @param announced whether the server said that its tools had changed
+     */
+    CompletableFuture<?> onListed(String server, View view, List<ToolDefinition> tools, boolean announced);
 
-    /** No session with the server could be opened. It is being retried. */
+    /** The server has been listed in every way that will be tried unasked. */
+    void onSurveyed(String server);
+
+    /** The server cannot be reached. It is being retried. */
     void onUnavailable(String server, String why);
+
+    /** The server announced, with this notification, that its prompts or its resources have changed. */
+    void onOtherListChanged(String server, String notification);
+
+    boolean hasView(String server, View view);
+
+    /** The session that had this view to itself has ended. */
+    void onViewEnded(String server, View view);
+
+    /** Whether what the server lists now would be pinned unread, so that it should be seen in both eras. */
+    boolean isFirstUse(String server);
 }

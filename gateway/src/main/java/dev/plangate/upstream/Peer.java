@@ -5,19 +5,18 @@ import dev.plangate.document.SafeText;
 import dev.plangate.io.Body;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
-import dev.plangate.protocol.ErrorCode;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,11 +29,16 @@ import org.slf4j.LoggerFactory;
 final class Peer implements Wire.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Peer.class);
 
-    /** What a server says of its session as a whole. */
+    /** All that a server sends besides responses. {@code cause} is the request that it concerns, where that is known. */
     interface Events {
-        void onToolsChanged();
+        /** Completes, and never fails, when the next message may be read. */
+        CompletableFuture<?> onNotification(Message.Notification notification, @Nullable PendingRequest cause);
+
+        void onRequest(Message.Request request, @Nullable PendingRequest cause);
 
         void onLost(String why);
+
+        void onUnreachable(String why);
     }
 
     private final String server;
@@ -53,56 +57,59 @@ final class Peer implements Wire.Listener {
         return wire;
     }
 
-    boolean isBusy() {
-        return !pending.isEmpty();
+    Collection<PendingRequest> pending() {
+        return pending.values();
     }
 
     /** Sends a request through a slot reserved on {@code loop}, which is where this must be called. */
-    PendingRequest send(
-            Wire.Slot slot,
-            EventLoop loop,
-            String method,
-            RawObject params,
-            Duration timeout,
-            Consumer<RawObject> progress) {
-        PendingRequest request = new PendingRequest(ids.incrementAndGet(), progress);
+    PendingRequest send(Wire.Slot slot, EventLoop loop, Outbound outbound) {
+        PendingRequest request = new PendingRequest(ids.incrementAndGet(), outbound);
         RawJson id = RawJson.of(request.id());
-        RawObject meta = params.object(Mcp.META);
-        RawObject sent = meta.get(Mcp.PROGRESS_TOKEN) == null
-                ? params
-                : params.with(Mcp.META, meta.with(Mcp.PROGRESS_TOKEN, id));
+        RawObject params = outbound.params();
+        RawObject sent =
+                params.object(Mcp.META).has(Mcp.PROGRESS_TOKEN) ? params.withMeta(Mcp.PROGRESS_TOKEN, id) : params;
         pending.put(request.id(), request);
-        Future<?> timer = EventLoops.after(
-                loop, timeout, () -> cancel(request, "it did not answer within " + Durations.format(timeout)));
+        Duration timeout = outbound.timeout();
+        Future<?> timer = timeout == null
+                ? null
+                : EventLoops.after(
+                        loop, timeout, () -> cancel(request, "it did not answer within " + Durations.format(timeout)));
         Futures.always(request.reply(), () -> {
-            timer.cancel(false);
+            if (timer != null) {
+                timer.cancel(false);
+            }
             pending.remove(request.id());
         });
-        slot.send(new Message.Request(id, method, sent).toBytes(), request);
+        slot.send(new Message.Request(id, outbound.method(), sent).toBytes(), request);
         return request;
     }
 
-    /** A request of the gateway's own. An error from the server fails it. Completes on any thread. */
-    CompletableFuture<Reply> ask(EventLoop loop, String method, RawObject params, Duration timeout) {
+    /** Reserves a slot and sends, from any thread. Completes on {@code loop}. */
+    CompletableFuture<PendingRequest> start(EventLoop loop, Outbound outbound) {
         return CompletableFuture.completedFuture(loop)
                 .thenComposeAsync(wire::reserve, loop)
-                .thenCompose(slot ->
-                        send(slot, loop, method, params, timeout, ignored -> {}).reply())
-                .thenApply(reply -> {
-                    if (reply.response() instanceof Message.Failure failure) {
-                        reply.close();
-                        throw UpstreamException.unknown("it answered " + method + " with the error "
-                                + SafeText.quote(String.valueOf(failure.error().string("message"))));
-                    }
-                    return reply;
-                });
+                .thenApply(slot -> send(slot, loop, outbound));
+    }
+
+    /** A request of the gateway's own. An error from the server fails it as a rejection. Completes on any thread. */
+    CompletableFuture<Reply> ask(EventLoop loop, Outbound outbound) {
+        return start(loop, outbound).thenCompose(PendingRequest::reply).thenApply(reply -> {
+            if (reply.response() instanceof Message.Failure failure) {
+                reply.close();
+                throw UpstreamException.rejected(
+                        "it answered " + outbound.method() + " with the error " + SafeText.quote(failure.message()));
+            }
+            return reply;
+        });
     }
 
     void cancel(PendingRequest request, String why) {
-        if (request.fail(UpstreamException.unknown(why))) {
-            RawObject params =
-                    RawObject.EMPTY.with("requestId", RawJson.of(request.id())).with("reason", RawJson.of(why));
-            postQuietly(new Message.Notification(Mcp.CANCELLED, params));
+        if (request.fail(UpstreamException.unknown(why))
+                && !wire.cancelsByHangingUp()
+                && !request.outbound().method().equals(Mcp.INITIALIZE)) {
+            post(new Message.Notification(
+                    Mcp.CANCELLED,
+                    RawObject.EMPTY.with("requestId", RawJson.of(request.id())).with("reason", why)));
         }
     }
 
@@ -110,24 +117,35 @@ final class Peer implements Wire.Listener {
         pending.values().forEach(request -> cancel(request, why));
     }
 
+    /** For a message whose loss nobody can be told of. */
+    void post(Message message) {
+        Futures.then(
+                wire.post(message),
+                sent -> {},
+                failure -> LOG.debug("Server {}: a message was not sent: {}", server, Futures.describe(failure)));
+    }
+
     @Override
-    public void onMessages(List<Message> messages, Body body, @Nullable PendingRequest scope) {
+    public CompletableFuture<?> onMessages(List<Message> messages, Body body, @Nullable PendingRequest scope) {
+        PendingRequest cause = scope != null && scope.isReal() ? scope : null;
+        CompletableFuture<?> ready = Futures.done();
         boolean handedOn = false;
         for (Message message : messages) {
             if (message instanceof Message.Response response) {
                 PendingRequest request = find(response.id(), scope);
                 handedOn |= request != null && request.reply().complete(new Reply(response, body));
             } else if (message instanceof Message.Notification notification) {
-                onNotification(notification, scope);
+                ready = onNotification(notification, cause);
             } else if (message instanceof Message.Request request) {
-                answer(request);
+                events.onRequest(request, cause);
             } else if (message instanceof Message.Invalid invalid) {
                 onInvalid(invalid, scope);
             }
         }
         if (!handedOn) {
-            body.close();
+            Futures.always(ready, body::close);
         }
+        return ready;
     }
 
     @Override
@@ -143,34 +161,28 @@ final class Peer implements Wire.Listener {
         events.onLost(why);
     }
 
+    @Override
+    public void onUnreachable(String why) {
+        events.onUnreachable(why);
+    }
+
     private @Nullable PendingRequest find(@Nullable RawJson id, @Nullable PendingRequest scope) {
         PendingRequest request = id == null ? null : pending.get(id.counter());
         return scope == null || scope == request ? request : null;
     }
 
-    private void onNotification(Message.Notification notification, @Nullable PendingRequest scope) {
-        switch (notification.method()) {
-            case Mcp.TOOLS_CHANGED -> events.onToolsChanged();
-            case Mcp.PROGRESS -> {
-                PendingRequest request = find(notification.params().raw(Mcp.PROGRESS_TOKEN), scope);
-                if (request != null) {
-                    request.onProgress(notification.params());
-                }
-            }
-            default ->
-                LOG.debug("Server {}: dropped {}, which has no rule", server, SafeText.quote(notification.method()));
+    /** Progress, and what comes on a subscription, name their request themselves. */
+    private CompletableFuture<?> onNotification(Message.Notification notification, @Nullable PendingRequest cause) {
+        RawObject params = notification.params();
+        boolean isProgress = notification.method().equals(Mcp.PROGRESS);
+        RawJson named = isProgress
+                ? params.raw(Mcp.PROGRESS_TOKEN)
+                : params.object(Mcp.META).raw(Mcp.SUBSCRIPTION_META);
+        if (named == null && !isProgress) {
+            return events.onNotification(notification, cause);
         }
-    }
-
-    private void answer(Message.Request request) {
-        postQuietly(
-                request.method().equals(Mcp.PING)
-                        ? new Message.Result(request.id(), RawObject.EMPTY)
-                        : Message.Failure.of(
-                                request.id(),
-                                ErrorCode.METHOD_NOT_FOUND,
-                                "plangate has no rule for " + SafeText.quote(request.method())
-                                        + ", so it was not relayed to the host."));
+        PendingRequest request = find(named, cause);
+        return request == null ? Futures.done() : events.onNotification(notification, request);
     }
 
     private void onInvalid(Message.Invalid invalid, @Nullable PendingRequest scope) {
@@ -180,12 +192,5 @@ final class Peer implements Wire.Listener {
         } else {
             LOG.warn("Server {} sent an invalid message: {}", server, invalid.problem());
         }
-    }
-
-    private void postQuietly(Message message) {
-        Futures.then(
-                wire.post(message),
-                sent -> {},
-                failure -> LOG.debug("Server {}: a message was not sent: {}", server, Futures.describe(failure)));
     }
 }

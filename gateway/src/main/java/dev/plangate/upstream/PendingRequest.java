@@ -1,22 +1,35 @@
 package dev.plangate.upstream;
 
 import dev.plangate.protocol.RawObject;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A request that awaits its answer. Whatever ends it first wins: the reply, a fault, the timeout or a cancel. */
 final class PendingRequest {
-    private final long id;
-    private final Consumer<RawObject> progress;
-    private final CompletableFuture<Reply> reply = new CompletableFuture<>();
+    /** The scope of a stream that was opened for no request. No reply can come that way. */
+    static final PendingRequest NONE = new PendingRequest(-1, Outbound.own("", RawObject.EMPTY, Duration.ZERO));
 
-    PendingRequest(long id, Consumer<RawObject> progress) {
+    private final long id;
+    private final Outbound outbound;
+    private final CompletableFuture<Reply> reply = new CompletableFuture<>();
+    private final AtomicInteger openQuestions = new AtomicInteger();
+
+    PendingRequest(long id, Outbound outbound) {
         this.id = id;
-        this.progress = progress;
+        this.outbound = outbound;
     }
 
     long id() {
         return id;
+    }
+
+    boolean isReal() {
+        return id >= 0;
+    }
+
+    Outbound outbound() {
+        return outbound;
     }
 
     /** Fails only with {@link UpstreamException}. */
@@ -24,11 +37,12 @@ final class PendingRequest {
         return reply;
     }
 
-    void onProgress(RawObject params) {
-        progress.accept(params);
+    /** The server's requests that were put down to this one, and are not yet answered. */
+    AtomicInteger openQuestions() {
+        return openQuestions;
     }
 
     boolean fail(Throwable cause) {
-        return reply.completeExceptionally(UpstreamException.afterSending(cause));
+        return isReal() && reply.completeExceptionally(UpstreamException.afterSending(cause));
     }
 }

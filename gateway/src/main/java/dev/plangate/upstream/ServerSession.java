@@ -1,69 +1,111 @@
 package dev.plangate.upstream;
 
+import dev.plangate.config.ServerProtocol;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.config.Transport;
 import dev.plangate.contract.ToolDefinition;
-import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
+import dev.plangate.document.WireNames;
+import dev.plangate.io.Backoff;
+import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
+import dev.plangate.protocol.LogLevel;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
-import dev.plangate.protocol.Revision;
+import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
-/** One MCP session with a server: its handshake, and the tools that it offers now. Safe for any thread. */
+/**
+ * One session with a server, and the tools that it offers now. With a stateless server it stands for one process, or
+ * one pool of connections. Safe for any thread.
+ */
 final class ServerSession implements Peer.Events {
-    /** A package runner may download the server first. */
-    private static final Duration STDIO_HANDSHAKE = Duration.ofMinutes(2);
+    /** Told how a session ends. */
+    interface Owner {
+        void onLost(ServerSession session, String why);
 
-    private static final Duration HTTP_HANDSHAKE = Duration.ofSeconds(20);
-
-    /** Its tools work as in the later revisions; only its HTTP transport differs. */
-    private static final String FIRST_REVISION = "2024-11-05";
+        void onUnreachable(String why);
+    }
 
     private final ServerSettings settings;
+    private final Purpose purpose;
     private final UpstreamContext context;
     private final ListingObserver observer;
-    private final BiConsumer<ServerSession, String> whenLost;
+    private final Owner owner;
     private final Peer peer;
-    private final CompletableFuture<Boolean> hasTools = new CompletableFuture<>();
+    private final Switchboard switchboard;
+    private final CompletableFuture<ServerInfo> info = new CompletableFuture<>();
+    /** It has opened, has failed to, or has been waited for long enough. */
+    private final CompletableFuture<Void> settled = new CompletableFuture<>();
+
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final ResourceWatches watches = new ResourceWatches();
+    private final Backoff listenBackoff = new Backoff();
     private volatile CompletableFuture<Map<String, String>> digests;
-    private volatile long lastUsed = System.nanoTime();
+    private volatile Map<String, String> offered = Map.of();
+    private volatile View view;
+    private volatile boolean hasHost;
+    private volatile long neededUntil = System.nanoTime();
+    private volatile @Nullable LogLevel logLevel;
     /** A listing has been queued and has not yet begun, so it will see any change announced meanwhile. */
     private boolean listingQueued = true;
 
     ServerSession(
-            ServerSettings settings,
-            UpstreamContext context,
-            ListingObserver observer,
-            BiConsumer<ServerSession, String> whenLost) {
+            ServerSettings settings, Purpose purpose, UpstreamContext context, ListingObserver observer, Owner owner) {
         this.settings = settings;
+        this.purpose = purpose;
         this.context = context;
         this.observer = observer;
-        this.whenLost = whenLost;
-        this.digests = hasTools.thenCompose(this::list);
+        this.owner = owner;
+        this.view = purpose.view();
+        this.digests = info.thenCompose(server -> list(server.hasTools(), false));
         this.peer = new Peer(settings.name(), this::newWire, this);
+        this.switchboard = new Switchboard(peer, settings.shared());
+        Futures.always(digests, () -> settled.complete(null));
     }
 
-    void open() {
-        RawObject params = RawObject.EMPTY
-                .with("protocolVersion", RawJson.of(Revision.NEWEST.date()))
-                .with("capabilities", RawJson.of(Json.object()))
-                .with("clientInfo", RawJson.of(Mcp.implementation()));
-        Duration timeout = settings.transport() instanceof Transport.Stdio ? STDIO_HANDSHAKE : HTTP_HANDSHAKE;
+    void open(Duration timeout) {
+        EventLoop loop = context.loops().next();
+        EventLoops.after(loop, Upstream.OPENING_WAIT, () -> settled.complete(null));
         Futures.then(
-                peer.ask(context.loops().next(), Mcp.INITIALIZE, params, timeout)
-                        .thenCompose(this::finishHandshake),
-                hasTools::complete,
-                hasTools::completeExceptionally);
+                purpose.isStateless()
+                        ? Handshake.discover(peer, loop, purpose.profile(), timeout)
+                        : Handshake.initialize(peer, loop, purpose.profile(), timeout),
+                server -> {
+                    listen(server);
+                    info.complete(server);
+                },
+                info::completeExceptionally);
+    }
+
+    /** Completes when nothing of it is left running. */
+    CompletableFuture<?> close() {
+        ended.complete(null);
+        info.completeExceptionally(UpstreamException.notRun("its session was closed"));
+        switchboard.withdrawAll();
+        peer.pending().stream()
+                .filter(request -> request.outbound().method().equals(Mcp.LISTEN))
+                .forEach(request -> peer.cancel(request, "the session ended"));
+        watches.endAll();
+        if (view.isPrivate()) {
+            observer.onViewEnded(settings.name(), view);
+        }
+        return peer.wire().close();
+    }
+
+    Purpose purpose() {
+        return purpose;
+    }
+
+    CompletableFuture<ServerInfo> info() {
+        return info;
     }
 
     /** The digest of each tool by name, once the newest listing has been checked against the pins. */
@@ -71,75 +113,218 @@ final class ServerSession implements Peer.Events {
         return digests;
     }
 
+    /** The digests of the last listing that was checked. */
+    Map<String, String> offered() {
+        return offered;
+    }
+
+    /**
+     * For a host whose view is missing: it is still being listed, or was dropped as stale and is listed again.
+     * Completes, and never fails, when that is done or has taken too long.
+     */
+    CompletableFuture<?> listed() {
+        if (!settled.isDone() || !info.isDone()) {
+            return settled;
+        }
+        if (digests.isDone()) {
+            listAgain(false);
+        }
+        return digests.handle((listed, failure) -> true)
+                .completeOnTimeout(false, Upstream.OPENING_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
     Peer peer() {
         return peer;
     }
 
-    void touch() {
-        lastUsed = System.nanoTime();
+    Switchboard switchboard() {
+        return switchboard;
     }
 
-    boolean hasBeenIdleFor(Duration idle) {
-        if (peer.isBusy()) {
+    ResourceWatches watches() {
+        return watches;
+    }
+
+    void serve(Client client, boolean exclusive) {
+        touch();
+        hasHost = true;
+        switchboard.attach(client, exclusive);
+    }
+
+    View view() {
+        return view;
+    }
+
+    void touch() {
+        keepFor(Duration.ZERO);
+    }
+
+    /** It does not count as idle for this long, as when the server runs a task in it. */
+    void keepFor(Duration time) {
+        long until = System.nanoTime() + time.toNanos();
+        if (until - neededUntil > 0) {
+            neededUntil = until;
+        }
+    }
+
+    /** Negative while it is in use. */
+    Duration idleTime() {
+        boolean busy = !digests.isDone()
+                || !watches.isEmpty()
+                || peer.pending().stream()
+                        .anyMatch(request -> !request.outbound().method().equals(Mcp.LISTEN));
+        if (busy) {
             touch();
         }
-        return System.nanoTime() - lastUsed > idle.toNanos();
+        return busy ? Duration.ofNanos(-1) : Duration.ofNanos(System.nanoTime() - neededUntil);
+    }
+
+    RawObject inItsEra(RawObject params, Profile profile, @Nullable LogLevel level) {
+        return purpose.isStateless() ? Handshake.stateless(params, profile, level) : Handshake.inSession(params);
+    }
+
+    /** The server logs for the most demanding of its hosts; each host's own level is applied on the way to it. */
+    CompletableFuture<?> logAtLeast(@Nullable LogLevel wanted) {
+        LogLevel current = logLevel;
+        if (wanted == null
+                || purpose.isStateless()
+                || (current != null && current.compareTo(wanted) <= 0)
+                || !info.join().has("logging")) {
+            return Futures.done();
+        }
+        logLevel = wanted;
+        return ask(Mcp.SET_LEVEL, RawObject.EMPTY.with("level", WireNames.of(wanted)))
+                .thenAccept(Reply::close)
+                .exceptionally(refused -> null);
+    }
+
+    /** A request of the gateway's own; see {@link Peer#ask}. */
+    CompletableFuture<Reply> ask(String method, RawObject params) {
+        return peer.ask(
+                context.loops().next(),
+                Outbound.own(method, inItsEra(params, purpose.profile(), null), Pages.PAGE_TIMEOUT));
     }
 
     @Override
-    public synchronized void onToolsChanged() {
+    public CompletableFuture<?> onNotification(Message.Notification notification, @Nullable PendingRequest cause) {
+        switch (notification.method()) {
+            case Mcp.TOOLS_CHANGED -> listAgain(true);
+            case Mcp.PROMPTS_CHANGED, Mcp.RESOURCES_CHANGED ->
+                observer.onOtherListChanged(settings.name(), notification.method());
+            default -> {
+                return notification.method().equals(Mcp.RESOURCE_UPDATED) && !purpose.isStateless()
+                        ? watches.tell(notification)
+                        : switchboard.route(notification, cause);
+            }
+        }
+        return Futures.done();
+    }
+
+    @Override
+    public void onRequest(Message.Request request, @Nullable PendingRequest cause) {
+        switchboard.route(request, cause);
+    }
+
+    @Override
+    public void onLost(String why) {
+        owner.onLost(this, why);
+    }
+
+    @Override
+    public void onUnreachable(String why) {
+        // While it is opening, the handshake's own failure says so.
+        if (settled.isDone() && !ended.isDone()) {
+            owner.onUnreachable(why);
+        }
+    }
+
+    private boolean mirrorsHeaders() {
+        return purpose.isStateless() && settings.transport() instanceof Transport.Http;
+    }
+
+    private Wire newWire(Wire.Listener listener) {
+        if (settings.transport() instanceof Transport.Http http) {
+            return purpose.protocol() == ServerProtocol.SSE
+                    ? new SseWire(http, context, listener)
+                    : new HttpWire(http, context, listener);
+        }
+        return new StdioWire(settings.name(), (Transport.Stdio) settings.transport(), context, listener);
+    }
+
+    /** Opens the stream on which the server says what has changed. */
+    private void listen(ServerInfo server) {
+        if (!purpose.isStateless()) {
+            peer.wire().listen();
+            return;
+        }
+        RawObject wanted = RawObject.EMPTY;
+        for (String list : List.of("tools", "prompts", "resources")) {
+            wanted = server.announcesChangesOf(list) ? wanted.with(list + "ListChanged", RawJson.TRUE) : wanted;
+        }
+        if (wanted.isEmpty() || ended.isDone()) {
+            return;
+        }
+        RawObject params = inItsEra(RawObject.EMPTY.with("notifications", wanted), purpose.profile(), null);
+        EventLoop loop = context.loops().next();
+        // What changed while no stream was open would otherwise go unnoticed.
+        Runnable again = () -> EventLoops.after(loop, listenBackoff.next(), () -> {
+            if (!ended.isDone()) {
+                listen(server);
+                listAgain(false);
+            }
+        });
+        Futures.then(
+                peer.start(loop, new Outbound(Mcp.LISTEN, params, Map.of(), null, null, null))
+                        .thenCompose(PendingRequest::reply),
+                reply -> {
+                    reply.close();
+                    if (reply.response() instanceof Message.Result) {
+                        again.run();
+                    }
+                },
+                failure -> {
+                    if (!UpstreamException.isRejection(failure)) {
+                        again.run();
+                    }
+                });
+    }
+
+    private synchronized void listAgain(boolean announced) {
         if (listingQueued) {
             return;
         }
         listingQueued = true;
         // Asynchronously, so that the listing never begins under this lock.
-        digests = digests.thenComposeAsync(before -> list(true), context.loops().next());
-        Futures.then(digests, listed -> {}, failure -> onLost(Futures.describe(failure)));
+        digests = digests.thenComposeAsync(
+                before -> list(true, announced), context.loops().next());
+        Futures.then(
+                digests,
+                listed -> {},
+                failure -> context.loops().next().execute(() -> onLost(Futures.describe(failure))));
     }
 
-    @Override
-    public void onLost(String why) {
-        whenLost.accept(this, why);
-    }
-
-    private Wire newWire(Wire.Listener listener) {
-        return settings.transport() instanceof Transport.Stdio stdio
-                ? new StdioWire(settings.name(), stdio, context, listener)
-                : new HttpWire((Transport.Http) settings.transport(), context, listener);
-    }
-
-    private CompletableFuture<Boolean> finishHandshake(Reply reply) {
-        JsonNode result;
-        try (reply) {
-            result = ((Message.Result) reply.response()).result().tree();
-        }
-        String revision = result.path("protocolVersion").stringValue("");
-        if (Revision.of(revision) == null && !revision.equals(FIRST_REVISION)) {
-            throw UpstreamException.notRun("it speaks MCP revision " + SafeText.quote(revision)
-                    + ", and the gateway speaks " + String.join(", ", Revision.dates()));
-        }
-        peer.wire().negotiated(revision);
-        JsonNode capabilities = result.path("capabilities");
-        return peer.wire()
-                .post(new Message.Notification(Mcp.INITIALIZED, RawObject.EMPTY))
-                .thenApply(sent -> {
-                    if (capabilities.path("tools").path("listChanged").booleanValue(false)) {
-                        peer.wire().listen();
-                    }
-                    // Some servers declare nothing and still have tools.
-                    return capabilities.has("tools") || capabilities.isEmpty();
-                });
-    }
-
-    private CompletableFuture<Map<String, String>> list(boolean ask) {
+    private CompletableFuture<Map<String, String>> list(boolean hasTools, boolean announced) {
         synchronized (this) {
             listingQueued = false;
+            // What a host's own calls made the server offer is no other host's business.
+            if (announced && hasHost && !settings.shared() && !view.isPrivate()) {
+                view = view.newPrivate();
+            }
         }
-        CompletableFuture<List<ToolDefinition>> listing = ask
-                ? new ToolListing(settings.name(), peer, context).read()
-                : CompletableFuture.completedFuture(List.of());
-        return listing.thenCompose(tools -> observer.onListed(settings.name(), tools)
-                .thenApply(checked ->
-                        tools.stream().collect(Collectors.toMap(ToolDefinition::name, ToolDefinition::digest))));
+        CompletableFuture<List<ToolDefinition>> listing = !hasTools
+                ? CompletableFuture.completedFuture(List.of())
+                : Pages.read("tools", page -> ask(Mcp.TOOLS_LIST, page), context)
+                        .thenCompose(pages -> context.workers()
+                                .run(() -> ToolListing.of(
+                                        settings.name(),
+                                        pages.items(),
+                                        context.limits().tools(),
+                                        mirrorsHeaders()))
+                                .whenComplete((tools, failure) -> pages.close()));
+        return listing.thenCompose(tools -> observer.onListed(settings.name(), view, tools, announced)
+                .thenApply(checked -> {
+                    offered = tools.stream().collect(Collectors.toMap(ToolDefinition::name, ToolDefinition::digest));
+                    return offered;
+                }));
     }
 }

@@ -34,7 +34,8 @@ final class StdioOutput implements LineReader.Lines {
     @Override
     public void onLine(Body line) {
         try {
-            listener.onMessages(parser.parse(line).messages(), line, null);
+            // Waiting here fills the pipe, which is how a slow host slows its server.
+            listener.onMessages(parser.parse(line).messages(), line, null).join();
         } catch (MalformedJsonException e) {
             line.close();
             onDropped(LineReader.Ends.of(line), e);

@@ -1,80 +1,127 @@
 package dev.plangate.upstream;
 
 import dev.plangate.config.ServerSettings;
+import dev.plangate.config.Transport;
 import dev.plangate.document.SafeText;
+import dev.plangate.grant.ServerRequest;
 import dev.plangate.io.Backoff;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
+import dev.plangate.protocol.LogLevel;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
+import dev.plangate.protocol.RawObject;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One configured server, and the sessions that the gateway holds with it: one for each agent unless the server is
- * {@code shared}, opened when needed and closed when idle. The session that first lists the tools belongs to nobody
- * until an agent takes it over, so a lone agent costs one process. Safe for any thread.
- */
+/** One configured server. Sessions with it are opened when needed and closed when idle. Safe for any thread. */
 public final class Upstream {
     /** How long a list or a call waits for a session to open. */
     public static final Duration OPENING_WAIT = Duration.ofSeconds(10);
 
     private static final Logger LOG = LoggerFactory.getLogger(Upstream.class);
-    private static final String NOBODY = "";
-    private static final String EVERYBODY = "*";
 
     private final ServerSettings settings;
+    private final Profile widest;
     private final UpstreamContext context;
     private final ListingObserver observer;
+    private final SessionTable sessions;
     private final Backoff backoff = new Backoff();
-    /** Read freely; changed only under this object's lock. */
-    private final Map<String, ServerSession> sessions = new ConcurrentHashMap<>();
+    private final AtomicBoolean surveying = new AtomicBoolean();
+    private final AtomicBoolean retryScheduled = new AtomicBoolean();
+    /** The last survey that succeeded, or else the last that was begun. */
+    private volatile @Nullable Survey survey;
 
-    private final Map<ServerSession, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
-    private boolean retryScheduled;
-    private boolean stopped;
+    private volatile @Nullable ServerInfo info;
+    private volatile boolean down;
+    private volatile boolean stopped;
 
-    public Upstream(ServerSettings settings, UpstreamContext context, ListingObserver observer) {
+    /** {@code grantable} is what any agent may let this server ask of its host. */
+    public Upstream(
+            ServerSettings settings, Set<ServerRequest> grantable, UpstreamContext context, ListingObserver observer) {
         this.settings = settings;
+        this.widest = Profile.widest(grantable);
         this.context = context;
         this.observer = observer;
+        Ends ends = new Ends();
+        this.sessions =
+                new SessionTable(settings, purpose -> new ServerSession(settings, purpose, context, observer, ends));
     }
 
     /** Lists the tools in the background, and keeps trying until that works. */
     public void start() {
-        ensureListed();
+        surveyAgain();
         closeIdleSessions();
     }
 
+    /** Ends every session. Completes when no process of this server is left. */
+    public CompletableFuture<?> stop() {
+        stopped = true;
+        return sessions.stop();
+    }
+
+    /** Null until a session has opened. */
+    public @Nullable ServerInfo info() {
+        return info;
+    }
+
     /**
-     * Gets a live connection in the agent's session, so that no use is spent on a server that is down. Call it on
+     * The view of the server's tools that this host gets, once it is listed or has been waited for long enough.
+     * Empty when the server has never been reached. Completes on any thread, and never fails.
+     */
+    public CompletableFuture<Optional<View>> view(Client client) {
+        Survey known = survey;
+        if (known == null || info == null) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+        return known.purposeFor(client)
+                .thenCompose(purpose -> {
+                    ServerSession open = sessions.find(client, purpose);
+                    View view = open == null ? purpose.view() : open.view();
+                    if (down || observer.hasView(settings.name(), view)) {
+                        return CompletableFuture.completedFuture(Optional.of(view));
+                    }
+                    ServerSession session = sessionFor(client, purpose);
+                    return session.listed().thenApply(listed -> Optional.of(session.view()));
+                })
+                .exceptionally(failure -> Optional.empty());
+    }
+
+    /**
+     * Gets a live connection in the host's session, so that no use is spent on a server that is down. Call it on
      * {@code loop}; it completes there too, and fails only with {@link UpstreamException}.
      */
-    public CompletableFuture<Line> connect(String agent, EventLoop loop) {
-        String owner = settings.shared() ? EVERYBODY : agent;
-        ServerSession open = sessions.get(owner);
-        ServerSession session;
-        try {
-            session = open != null ? open : sessionOf(owner);
-        } catch (UpstreamException e) {
-            return CompletableFuture.failedFuture(e);
+    public CompletableFuture<Line> connect(Client client, EventLoop loop) {
+        if (down) {
+            surveyAgain();
         }
-        session.touch();
-        CompletableFuture<Map<String, String>> digests = session.digests();
-        if (!digests.isDone()) {
-            digests =
-                    EventLoops.resumeOn(loop, digests.copy().orTimeout(OPENING_WAIT.toMillis(), TimeUnit.MILLISECONDS));
+        CompletableFuture<ServerSession> ready = Objects.requireNonNull(survey)
+                .purposeFor(client)
+                .thenCompose(purpose -> {
+                    ServerSession session = sessionFor(client, purpose);
+                    return session.digests()
+                            .thenCompose(listed -> session.logAtLeast(client.logLevel()))
+                            .thenApply(set -> session);
+                });
+        if (!ready.isDone()) {
+            ready = EventLoops.resumeOn(loop, ready.orTimeout(OPENING_WAIT.toMillis(), TimeUnit.MILLISECONDS));
         }
-        return digests.thenCompose(offered -> session.peer()
+        return ready.thenCompose(session -> session.peer()
                         .wire()
                         .reserve(loop)
-                        .thenApply(slot -> new Line(session, slot, loop, offered, settings.timeout())))
+                        .thenApply(slot -> new Line(session, slot, loop, client, settings.timeout())))
                 .exceptionally(failure -> {
                     throw UpstreamException.notRun(
                             Futures.cause(failure) instanceof TimeoutException
@@ -83,89 +130,132 @@ public final class Upstream {
                 });
     }
 
-    /** Ends every session. Completes when no process of this server is left. */
-    public CompletableFuture<?> stop() {
-        synchronized (this) {
-            stopped = true;
-        }
-        for (ServerSession session : List.copyOf(sessions.values())) {
-            session.peer().cancelAll("the gateway is stopping");
-            close(session);
-        }
-        synchronized (this) {
-            return CompletableFuture.allOf(closing.values().toArray(CompletableFuture<?>[]::new));
-        }
+    /** All pages of one of the server's lists, as this host would get them. Call it on {@code loop}. */
+    public CompletableFuture<Pages> list(Client client, EventLoop loop, String method, String member) {
+        Supplier<CompletableFuture<Pages>> read = () -> connect(client, loop).thenCompose(line -> {
+            line.release();
+            return EventLoops.resumeOn(
+                    loop, Pages.read(member, page -> line.session().ask(method, page), context));
+        });
+        return read.get()
+                .exceptionallyCompose(failure -> UpstreamException.didNotRun(failure) && !down
+                        ? read.get()
+                        : CompletableFuture.failedFuture(failure));
     }
 
-    private synchronized ServerSession sessionOf(String owner) {
-        if (stopped) {
-            throw UpstreamException.notRun("the gateway is stopping");
-        }
-        ServerSession session = sessions.get(owner);
-        if (session == null) {
-            session = sessions.remove(NOBODY);
-        }
-        if (session != null) {
-            sessions.put(owner, session);
-            return session;
-        }
-        ServerSession opening = new ServerSession(settings, context, observer, this::onLost);
-        sessions.put(owner, opening);
-        Futures.then(opening.digests(), listed -> backoff.reset(), failure -> onFailedToOpen(opening, failure));
-        opening.open();
-        return opening;
+    /** Subscribes to a resource, in this and any later session, until the watch is closed. Call it on {@code loop}. */
+    public Watch watch(Client client, EventLoop loop, String uri, Audience audience) {
+        Watch watch = new Watch(() -> connect(client, loop), () -> stopped, loop, uri, audience);
+        watch.establish();
+        return watch;
     }
 
-    private synchronized void ensureListed() {
-        retryScheduled = false;
-        if (!stopped && sessions.isEmpty()) {
-            sessionOf(NOBODY);
-        }
+    /** Applies a host's new log level to the sessions that it already uses. */
+    public CompletableFuture<?> setLogLevel(String hostSession, LogLevel level) {
+        return CompletableFuture.allOf(
+                usedBy(hostSession).map(session -> session.logAtLeast(level)).toArray(CompletableFuture<?>[]::new));
     }
 
-    private synchronized void onFailedToOpen(ServerSession session, Throwable failure) {
-        close(session);
+    /** Tells the sessions that know this host to have roots. */
+    public void announceRootsChanged(String hostSession) {
+        usedBy(hostSession)
+                .filter(session -> !settings.shared()
+                        && !session.purpose().isStateless()
+                        && session.purpose().profile().requests().contains(ServerRequest.ROOTS))
+                .forEach(session -> session.peer().post(new Message.Notification(Mcp.ROOTS_CHANGED, RawObject.EMPTY)));
+    }
+
+    /** The host's session has ended. */
+    public void forget(String hostSession) {
+        sessions.forget(hostSession);
+    }
+
+    private Stream<ServerSession> usedBy(String hostSession) {
+        return sessions.all().stream()
+                .filter(session -> session.switchboard().isAttached(hostSession))
+                .filter(session -> session.info().isDone() && !session.info().isCompletedExceptionally());
+    }
+
+    private ServerSession sessionFor(Client client, Purpose purpose) {
+        return sessions.sessionFor(client, purpose, session -> {
+            Futures.then(session.digests(), listed -> {}, failure -> {
+                sessions.close(session);
+                // While another host's session works, the server's tools stay listed.
+                if (sessions.all().isEmpty() || UpstreamException.isRejection(failure)) {
+                    onDown(Futures.describe(failure));
+                }
+            });
+            session.open(Survey.handshakeTimeout(settings));
+        });
+    }
+
+    private void surveyAgain() {
+        if (stopped || !surveying.compareAndSet(false, true)) {
+            return;
+        }
+        boolean bothEras = observer.isFirstUse(settings.name()) && settings.transport() instanceof Transport.Http;
+        Survey next = new Survey(settings, widest, sessions);
+        if (info == null) {
+            survey = next;
+        }
+        Futures.then(
+                next.finding().thenCompose(found -> {
+                    survey = next;
+                    info = found.info();
+                    down = false;
+                    return bothEras ? next.probe(found) : CompletableFuture.completedFuture(false);
+                }),
+                probed -> {
+                    backoff.reset();
+                    surveying.set(false);
+                    observer.onSurveyed(settings.name());
+                },
+                failure -> {
+                    surveying.set(false);
+                    onDown(Futures.describe(failure));
+                });
+    }
+
+    private void onDown(String cause) {
         if (stopped) {
             return;
         }
-        String why = SafeText.visible(Futures.describe(failure));
-        LOG.warn("Server {} is unavailable: {}", settings.name(), why);
-        // While another agent's session works, the server's tools stay listed.
-        if (sessions.isEmpty()) {
-            observer.onUnavailable(settings.name(), why);
-            if (!retryScheduled) {
-                retryScheduled = true;
-                EventLoops.after(context.loops().next(), backoff.next(), this::ensureListed);
+        String why = SafeText.visible(cause);
+        if (!down) {
+            LOG.warn("Server {} is unavailable, and is being retried: {}", settings.name(), why);
+        }
+        down = true;
+        observer.onUnavailable(settings.name(), why);
+        if (retryScheduled.compareAndSet(false, true)) {
+            EventLoops.after(context.loops().next(), backoff.next(), () -> {
+                retryScheduled.set(false);
+                if (down) {
+                    surveyAgain();
+                }
+            });
+        }
+    }
+
+    private void closeIdleSessions() {
+        if (!stopped) {
+            sessions.closeIdle();
+            EventLoops.after(
+                    context.loops().next(), settings.idle().dividedBy(4).plusMillis(100), this::closeIdleSessions);
+        }
+    }
+
+    private final class Ends implements ServerSession.Owner {
+        @Override
+        public void onLost(ServerSession session, String why) {
+            // One that is still opening is closed by whoever opens it, with the better explanation.
+            if (session.info().isDone() && sessions.close(session)) {
+                LOG.info("A session with server {} ended: {}", settings.name(), SafeText.visible(why));
             }
         }
-    }
 
-    private void onLost(ServerSession session, String why) {
-        if (close(session)) {
-            LOG.info("A session with server {} ended: {}", settings.name(), SafeText.visible(why));
+        @Override
+        public void onUnreachable(String why) {
+            onDown(why);
         }
-    }
-
-    private synchronized boolean close(ServerSession session) {
-        if (!sessions.values().remove(session)) {
-            return false;
-        }
-        CompletableFuture<?> closed = session.peer().wire().close();
-        closing.put(session, closed);
-        Futures.always(closed, () -> closing.remove(session));
-        return true;
-    }
-
-    private synchronized void closeIdleSessions() {
-        if (stopped) {
-            return;
-        }
-        for (ServerSession session : List.copyOf(sessions.values())) {
-            if (session.digests().isDone() && session.hasBeenIdleFor(settings.idle())) {
-                close(session);
-            }
-        }
-        Duration pause = settings.idle().dividedBy(4).plusMillis(100);
-        EventLoops.after(context.loops().next(), pause, this::closeIdleSessions);
     }
 }

@@ -17,10 +17,29 @@ public final class UpstreamException extends RuntimeException {
     }
 
     private final Fate fate;
+    private final boolean answered;
 
     private UpstreamException(Fate fate, String what) {
+        this(fate, what, false);
+    }
+
+    private UpstreamException(Fate fate, String what, boolean answered) {
         super(what, null, false, false);
         this.fate = fate;
+        this.answered = answered;
+    }
+
+    /** The server is there and said no, as it would to a protocol that it does not speak. */
+    static UpstreamException rejected(String what) {
+        return new UpstreamException(Fate.UNKNOWN, what, true);
+    }
+
+    static boolean isRejection(Throwable failure) {
+        return Futures.cause(failure) instanceof UpstreamException fault && fault.answered;
+    }
+
+    public static boolean didNotRun(Throwable failure) {
+        return Futures.cause(failure) instanceof UpstreamException fault && fault.fate == Fate.NOT_RUN;
     }
 
     static UpstreamException notRun(String what) {

@@ -15,7 +15,17 @@ interface Wire {
     /** Sends a notification or a response, from any thread. */
     CompletableFuture<?> post(Message message);
 
-    /** The handshake chose this revision. */
+    /** Whether closing a request's response is what cancels it, in place of a notification. */
+    default boolean cancelsByHangingUp() {
+        return false;
+    }
+
+    /** Whether one request's messages can be left unread without holding up another's. */
+    default boolean hasStreamForEachRequest() {
+        return false;
+    }
+
+    /** Requests are sent in this revision from now on. */
     default void negotiated(String revision) {}
 
     /** Opens whatever the transport needs to hear from the server between requests. */
@@ -34,16 +44,19 @@ interface Wire {
     /** Called from any thread. */
     interface Listener {
         /**
-         * Takes ownership of {@code body}.
+         * Takes ownership of {@code body}. Nothing more should be read until the future completes; it never fails.
          *
          * @param scope the one request that these messages may concern, where the transport tells
          */
-        void onMessages(List<Message> messages, Body body, @Nullable PendingRequest scope);
+        CompletableFuture<?> onMessages(List<Message> messages, Body body, @Nullable PendingRequest scope);
 
         /** The answer to this request came, but could not be kept or read. */
         void onUnreadable(long id, UpstreamException cause);
 
         /** The session is over, and nothing more can be sent in it. */
         void onLost(String why);
+
+        /** No connection to the server could be made. */
+        void onUnreachable(String why);
     }
 }

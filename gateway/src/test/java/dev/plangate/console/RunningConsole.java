@@ -23,6 +23,7 @@ import dev.plangate.store.Store;
 import dev.plangate.store.TestClock;
 import dev.plangate.store.sqlite.SqliteAuditReader;
 import dev.plangate.store.sqlite.SqliteStore;
+import dev.plangate.upstream.View;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -127,11 +128,12 @@ public final class RunningConsole implements AutoCloseable {
                         .put("description", description)
                         .set("inputSchema", Json.object().put("type", "object"))))
                 .toList();
-        catalog.onListed("files", tools).join();
+        catalog.onListed("files", new View("any", 0), tools, false).join();
+        catalog.onSurveyed("files");
     }
 
     public CatalogEntry tool(String name) {
-        return catalog.snapshot().server("files").tools().get(name);
+        return catalog.snapshot().server("files").tools(null).get(name);
     }
 
     public List<JsonNode> records(String type) {

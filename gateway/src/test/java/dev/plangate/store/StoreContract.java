@@ -334,7 +334,7 @@ public abstract class StoreContract {
         pin(seen("good"), approved("good"));
         pin(IntStream.range(0, 200).mapToObj(i -> seen("v" + i)).toArray(PinChange[]::new));
         StoredPins.Pin pin = store.pins().load().join().pins().get(0);
-        assertThat(pin.approved().orElseThrow().digest()).isEqualTo("good");
+        assertThat(pin.approved()).extracting(StoredPins.Version::digest).containsExactly("good");
         assertThat(pin.versions())
                 .hasSize(PinStore.VERSIONS_KEPT + 1)
                 .last()
@@ -420,7 +420,7 @@ public abstract class StoreContract {
     }
 
     private static PinChange approved(String digest) {
-        return new PinChange.Approved("files", "write", digest, "lead");
+        return new PinChange.Approved("files", "write", digest, "lead", Set.of());
     }
 
     private void pin(PinChange... changes) {

@@ -233,12 +233,18 @@ class ProtocolTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"resources/read", "prompts/get", "completion/complete", "tools/Call", "vendor/run"})
-    void aMethodWithoutARuleIsRefusedAndNotRelayed(String method) {
+    @CsvSource({
+        "resources/read, -31001",
+        "prompts/get, -31001",
+        "completion/complete, -32602",
+        "tools/Call, -32601",
+        "vendor/run, -32601"
+    })
+    void aMethodWithoutARuleOrAGrantIsRefusedAndNotRelayed(String method, int code) {
         Host host = gateway.host("builder", "/mcp/notes");
         JsonNode request = Host.message(method, "{name: 'look', uri: 'note://1'}");
 
-        JsonNode error = host.send(request).assertError(-32601);
+        JsonNode error = host.send(request).assertError(code);
         host.post(Host.message(method, "{}").without("id")).send();
         host.call("look", "{}").assertRan();
 

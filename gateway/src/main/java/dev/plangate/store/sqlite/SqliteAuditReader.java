@@ -2,6 +2,7 @@ package dev.plangate.store.sqlite;
 
 import dev.plangate.store.AuditReader;
 import dev.plangate.store.StoreException;
+import dev.plangate.upstream.Line;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

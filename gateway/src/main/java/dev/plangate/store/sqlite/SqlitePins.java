@@ -1,5 +1,6 @@
 package dev.plangate.store.sqlite;
 
+import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.store.AuditEntry;
 import dev.plangate.store.PinChange;
@@ -90,10 +91,12 @@ final class SqlitePins implements PinStore {
             add(sql, seen);
         } else if (change instanceof PinChange.Approved approved) {
             sql.update(
-                    "UPDATE tool_versions SET ruling = NULL, ruled_by = NULL, ruled_at = NULL WHERE server = ? AND tool = ? AND ruling = ?",
+                    "UPDATE tool_versions SET ruling = NULL, ruled_by = NULL, ruled_at = NULL WHERE server = ?"
+                            + " AND tool = ? AND ruling = ? AND digest NOT IN (SELECT value FROM json_each(?))",
                     approved.server(),
                     approved.tool(),
-                    APPROVED);
+                    APPROVED,
+                    Json.text(Json.array(approved.kept())));
             rule(sql, new ToolName(approved.server(), approved.tool()), approved.digest(), APPROVED, approved.by());
         } else if (change instanceof PinChange.Denied denied) {
             rule(sql, new ToolName(denied.server(), denied.tool()), denied.digest(), DENIED, denied.by());

@@ -1,0 +1,12 @@
+package dev.plangate.gate;
+
+import dev.plangate.audit.KeyedDigests;
+import dev.plangate.catalog.Catalog;
+import dev.plangate.io.Workers;
+import dev.plangate.store.Store;
+import java.time.Clock;
+import java.util.function.Supplier;
+
+/** What the gate is given to work with. {@code rules} gives those that stand at the moment. */
+public record Backstage(
+        Supplier<Rules> rules, Catalog catalog, Store store, KeyedDigests digests, Workers workers, Clock clock) {}

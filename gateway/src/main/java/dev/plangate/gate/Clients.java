@@ -1,0 +1,100 @@
+package dev.plangate.gate;
+
+import dev.plangate.grant.ServerAccess;
+import dev.plangate.grant.ServerRequest;
+import dev.plangate.io.Futures;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
+import dev.plangate.protocol.RawObject;
+import dev.plangate.upstream.Audience;
+import dev.plangate.upstream.Client;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Presents a host to one server, and stands between that server and the host for all but responses. */
+final class Clients {
+    private final Supplier<Rules> currentRules;
+    private final ServerRequests requests;
+    private final Tasks tasks;
+
+    Clients(Supplier<Rules> currentRules, ServerRequests requests, Tasks tasks) {
+        this.currentRules = currentRules;
+        this.requests = requests;
+        this.tasks = tasks;
+    }
+
+    Client of(Rules rules, Sender sender, String server) {
+        Audience betweenCalls = sender.betweenCalls();
+        return new Client(
+                sender.agent().name(),
+                sender.session(),
+                sender.isStateless(),
+                sender.capabilities()
+                        .within(rules.grants().on(sender.agent(), server).serverRequests()),
+                sender.logLevel(),
+                betweenCalls == null ? null : guard(sender, server, betweenCalls));
+    }
+
+    /** Lets through to {@code host} only what has a rule. It may outlive a request, so it reads the rules each time. */
+    Audience guard(Sender sender, String server, Audience host) {
+        return new Audience() {
+            @Override
+            public CompletableFuture<?> tell(Message.Notification notification, boolean patient) {
+                if (!passes(currentRules.get(), sender, server, notification)) {
+                    return Futures.done();
+                }
+                RawObject params = OwnMeta.removeFrom(notification.params());
+                RawObject renamed = notification.method().equals(Mcp.TASK_STATUS)
+                        ? TaskIds.forHost(sender, server, params)
+                        : TaskIds.relatedForHost(sender, server, params);
+                return host.tell(new Message.Notification(notification.method(), renamed), patient);
+            }
+
+            @Override
+            public CompletableFuture<Message.Response> ask(String method, RawObject params) {
+                CompletableFuture<Message.Response> answer = new CompletableFuture<>();
+                Futures.then(
+                        Futures.attempt(() -> requests.admit(currentRules.get(), sender, server, method, params)),
+                        admitted -> {
+                            CompletableFuture<Message.Response> asked = host.ask(method, admitted);
+                            Futures.always(answer, () -> asked.cancel(false));
+                            Futures.then(
+                                    asked,
+                                    response -> answer.complete(forServer(response)),
+                                    answer::completeExceptionally);
+                        },
+                        answer::completeExceptionally);
+                return answer;
+            }
+
+            private Message.Response forServer(Message.Response response) {
+                return response instanceof Message.Result result
+                        ? new Message.Result(
+                                result.id(),
+                                TaskIds.relatedForServer(sender, server, OwnMeta.removeFrom(result.result())))
+                        : response;
+            }
+        };
+    }
+
+    private boolean passes(Rules rules, Sender sender, String server, Message.Notification notification) {
+        if (!rules.upstreams().containsKey(server)) {
+            return false;
+        }
+        ServerAccess access = rules.grants().on(sender.agent(), server);
+        return switch (notification.method()) {
+            case Mcp.PROGRESS, Mcp.LOG -> access.any();
+            case Mcp.ELICITATION_COMPLETE ->
+                !sender.isStateless() && access.serverRequests().contains(ServerRequest.ELICITATION);
+            case Mcp.TASK_STATUS ->
+                !sender.isStateless()
+                        && tasks.owns(sender, server, notification.params().string(TaskIds.MEMBER));
+            case Mcp.RESOURCE_UPDATED -> {
+                String uri = notification.params().string("uri");
+                yield uri != null
+                        && access.listsResource(uri, rules.settings(server).paths());
+            }
+            default -> access.any() && rules.settings(server).methods().contains(notification.method());
+        };
+    }
+}

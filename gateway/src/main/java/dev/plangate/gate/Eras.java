@@ -1,0 +1,51 @@
+package dev.plangate.gate;
+
+import dev.plangate.protocol.ErrorCode;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
+import dev.plangate.protocol.RawObject;
+import java.util.Set;
+
+/** Turns a server's final response into the host's era. What a stateless host needs added is added as it is written. */
+final class Eras {
+    private static final Set<String> STATELESS_MEMBERS = Set.of(Mcp.RESULT_TYPE, "ttlMs", "cacheScope");
+
+    private Eras() {}
+
+    static RawObject result(Sender sender, boolean statelessServer, RawObject result) {
+        if (statelessServer && !sender.isStateless()) {
+            return result.without(STATELESS_MEMBERS::contains).withoutMeta(Mcp.SERVER_META::equals);
+        }
+        // What one agent may read says nothing of another, so no cache in between may share it.
+        return statelessServer && result.has("cacheScope") ? result.with("cacheScope", "private") : result;
+    }
+
+    static Message.Failure error(HostRequest request, boolean statelessServer, Message.Failure error) {
+        boolean statelessHost = request.sender().isStateless();
+        if (statelessHost && error.is(ErrorCode.RESOURCE_NOT_FOUND)) {
+            return error.withCode(ErrorCode.INVALID_PARAMS);
+        }
+        if (statelessHost && error.is(ErrorCode.URL_ELICITATION_REQUIRED)) {
+            return untranslatable(
+                    error,
+                    "The server wants a link opened first, which error.data names, in a way that"
+                            + " only revision 2025-11-25 has");
+        }
+        if (statelessServer && !statelessHost && error.is(ErrorCode.MISSING_CAPABILITY)) {
+            return untranslatable(
+                    error,
+                    "The server needs a capability that the host lacks, that its revision cannot"
+                            + " have, or that is in no server_requests of the agent's grants");
+        }
+        boolean notFound = statelessServer
+                && !statelessHost
+                && request.method().equals(Mcp.RESOURCES_READ)
+                && error.is(ErrorCode.INVALID_PARAMS);
+        return notFound ? error.withCode(ErrorCode.RESOURCE_NOT_FOUND) : error;
+    }
+
+    private static Message.Failure untranslatable(Message.Failure error, String why) {
+        Message.Failure recoded = error.withCode(ErrorCode.UNTRANSLATABLE);
+        return new Message.Failure(error.id(), recoded.error().with("message", why + ". It said: " + error.message()));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.plangate.gate;
+
+import dev.plangate.io.EventLoops;
+import dev.plangate.io.Futures;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
+import dev.plangate.protocol.RawJson;
+import dev.plangate.protocol.RawObject;
+import dev.plangate.upstream.Audience;
+import io.netty.channel.EventLoop;
+import java.util.concurrent.CompletableFuture;
+
+/** A host's request while it is under way: what was asked, and what the host has done since. It belongs to its loop. */
+public final class HostRequest {
+    private final Sender sender;
+    private final Message.Request request;
+    private final EventLoop loop;
+    private final Audience host;
+    private volatile boolean cancelled;
+    private volatile boolean disconnected;
+    private Runnable watcher = () -> {};
+
+    /** {@code host} gets what precedes the answer. */
+    public HostRequest(Sender sender, Message.Request request, EventLoop loop, Audience host) {
+        this.sender = sender;
+        this.request = request;
+        this.loop = loop;
+        this.host = host;
+    }
+
+    public RawJson id() {
+        return request.id();
+    }
+
+    public String method() {
+        return request.method();
+    }
+
+    public RawObject params() {
+        return request.params();
+    }
+
+    public Sender sender() {
+        return sender;
+    }
+
+    public EventLoop loop() {
+        return loop;
+    }
+
+    /** The host no longer wants it done. From any thread. */
+    public void cancel() {
+        EventLoops.runOn(loop, () -> {
+            cancelled = true;
+            watcher.run();
+        });
+    }
+
+    /** The host's connection is gone. That is no cancel, but no approval may run the call now. From any thread. */
+    public void disconnect() {
+        EventLoops.runOn(loop, () -> {
+            disconnected = true;
+            watcher.run();
+        });
+    }
+
+    Audience host() {
+        return host;
+    }
+
+    boolean isCancelled() {
+        return cancelled;
+    }
+
+    boolean isAbandoned() {
+        return cancelled || disconnected;
+    }
+
+    /** Runs when the host cancels or disconnects, in place of any earlier watcher. */
+    void watch(Runnable onChange) {
+        watcher = onChange;
+    }
+
+    /** Does nothing unless the host asked for progress. From any thread; see {@link Audience#tell}. */
+    CompletableFuture<?> reportProgress(RawObject params, boolean patient) {
+        RawJson token = params().object(Mcp.META).raw(Mcp.PROGRESS_TOKEN);
+        return token == null || token.isNull() || cancelled
+                ? Futures.done()
+                : host.tell(new Message.Notification(Mcp.PROGRESS, params.with(Mcp.PROGRESS_TOKEN, token)), patient);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.plangate.gate;
+
+import dev.plangate.audit.AuditRecords;
+import dev.plangate.decision.Agent;
+import dev.plangate.protocol.ErrorCode;
+import dev.plangate.protocol.JsonPart;
+import dev.plangate.protocol.LogLevel;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
+import dev.plangate.protocol.RawArray;
+import dev.plangate.protocol.RawObject;
+import dev.plangate.upstream.Audience;
+import dev.plangate.upstream.Upstream;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/**
+ * The rule for each method that a host may send, and the only way from a host to a server. A tool call goes through the
+ * {@link Gate}, and anything else that names a resource, a prompt or a task through the {@link ItemGate}.
+ */
+public final class Methods {
+    private final Backstage backstage;
+    private final AuditRecords records;
+    private final Tasks tasks;
+    private final Toolbox toolbox;
+    private final Lists lists;
+    private final Introductions introductions;
+    private final Gate gate;
+    private final ItemGate items;
+
+    public Methods(Backstage backstage, People people) {
+        this.backstage = backstage;
+        this.records = new AuditRecords(backstage.clock());
+        this.tasks = new Tasks(backstage.clock());
+        Rounds rounds = new Rounds();
+        ServerRequests requests = new ServerRequests(backstage.store(), records);
+        Clients clients = new Clients(backstage.rules(), requests, tasks);
+        Endings endings = new Endings(backstage.store(), records, tasks);
+        Relay relay = new Relay(clients, new Replies(requests, rounds, tasks, endings), endings);
+        this.toolbox = new Toolbox(backstage.catalog(), clients, backstage.workers());
+        this.lists = new Lists(backstage, clients);
+        this.introductions = new Introductions(backstage.catalog(), toolbox);
+        this.gate = new Gate(backstage, toolbox, people, rounds, relay, endings);
+        this.items = new ItemGate(backstage, lists, clients, rounds, tasks, relay, endings);
+    }
+
+    /** Call it on the request's loop. Completes on any thread. */
+    public CompletableFuture<Answer> answer(HostRequest request) {
+        Rules rules = backstage.rules().get();
+        boolean stateless = request.sender().isStateless();
+        return switch (request.method()) {
+            case Mcp.TOOLS_CALL -> named(request, "name", gate::call);
+            case Mcp.PROMPTS_GET -> named(request, "name", items::getPrompt);
+            case Mcp.RESOURCES_READ -> named(request, "uri", items::readResource);
+            case Mcp.COMPLETE -> items.complete(passage(request));
+            case Mcp.TOOLS_LIST -> listed(request, "tools", toolbox.list(rules, request.sender()));
+            case Mcp.PROMPTS_LIST -> listed(rules, request, Lists.Kind.PROMPTS);
+            case Mcp.RESOURCES_LIST -> listed(rules, request, Lists.Kind.RESOURCES);
+            case Mcp.TEMPLATES_LIST -> listed(rules, request, Lists.Kind.TEMPLATES);
+            case Mcp.TASKS_GET, Mcp.TASKS_CANCEL -> named(request, TaskIds.MEMBER, items::aboutTask);
+            case Mcp.TASKS_RESULT, Mcp.TASKS_UPDATE ->
+                stateless == request.method().equals(Mcp.TASKS_UPDATE)
+                        ? named(request, TaskIds.MEMBER, items::aboutTask)
+                        : items.other(passage(request));
+            case Mcp.TASKS_LIST ->
+                stateless ? items.other(passage(request)) : listed(request, "tasks", tasks.list(rules, request));
+            default -> items.other(passage(request));
+        };
+    }
+
+    /** The members that the results of {@code initialize} and {@code server/discover} share. Completes on any thread. */
+    public CompletableFuture<RawObject> introduce(Sender sender) {
+        return introductions.to(backstage.rules().get(), sender);
+    }
+
+    /** {@code host} hears of the resource's changes until the subscription is ended. Call it on the request's loop. */
+    public CompletableFuture<Subscription> subscribe(HostRequest request, String uri, Audience host) {
+        return items.subscribe(passage(request), uri, host);
+    }
+
+    /** {@code notification} stands for a message that has no id. Call it on its loop. */
+    public void take(HostRequest notification) {
+        if (notification.method().equals(Mcp.ROOTS_CHANGED)) {
+            upstreamsOf(notification.sender())
+                    .forEach(upstream ->
+                            upstream.announceRootsChanged(notification.sender().session()));
+        } else {
+            items.otherNotification(passage(notification));
+        }
+    }
+
+    /** Servers that the host uses later are told then. Completes on any thread. */
+    public CompletableFuture<?> setLogLevel(Sender sender, LogLevel level) {
+        return CompletableFuture.allOf(upstreamsOf(sender)
+                        .map(upstream -> upstream.setLogLevel(sender.session(), level))
+                        .toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, 1, TimeUnit.SECONDS);
+    }
+
+    public boolean uses(Agent agent, String server) {
+        return backstage.rules().get().grants().on(agent, server).any();
+    }
+
+    /** A host's session or run has ended. */
+    public void forget(String session) {
+        backstage.rules().get().upstreams().values().forEach(upstream -> upstream.forget(session));
+    }
+
+    private Stream<Upstream> upstreamsOf(Sender sender) {
+        Rules rules = backstage.rules().get();
+        return rules.serversFor(sender).map(rules::upstream);
+    }
+
+    private Passage passage(HostRequest request) {
+        return new Passage(request, backstage.rules().get(), records);
+    }
+
+    private CompletableFuture<Answer> named(
+            HostRequest request, String member, BiFunction<Passage, String, CompletableFuture<Answer>> rule) {
+        String name = request.params().string(member);
+        return name != null
+                ? rule.apply(passage(request), name)
+                : CompletableFuture.completedFuture(Answer.of(Message.Failure.of(
+                        request.id(), ErrorCode.INVALID_PARAMS, "params." + member + " must be a string.")));
+    }
+
+    private CompletableFuture<Answer> listed(Rules rules, HostRequest request, Lists.Kind kind) {
+        return listed(request, kind.member, lists.list(rules, request, kind));
+    }
+
+    /** Every list is one page. */
+    private static CompletableFuture<Answer> listed(
+            HostRequest request, String member, CompletableFuture<? extends List<? extends JsonPart>> items) {
+        return items.thenApply(
+                all -> Answer.of(new Message.Result(request.id(), RawObject.EMPTY.with(member, new RawArray(all)))));
+    }
+}

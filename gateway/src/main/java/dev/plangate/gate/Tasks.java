@@ -1,0 +1,157 @@
+package dev.plangate.gate;
+
+import dev.plangate.catalog.SharedNames;
+import dev.plangate.io.Futures;
+import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.RawJson;
+import dev.plangate.protocol.RawObject;
+import dev.plangate.protocol.Revision;
+import dev.plangate.upstream.Client;
+import dev.plangate.upstream.Line;
+import dev.plangate.upstream.Pages;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which tasks belong to which agent. A task that is not here does not exist for it, whatever a server has. */
+final class Tasks {
+    private static final long BYTES_FOR_EACH_AGENT = 16 << 20;
+    private static final long LEAST_WEIGHT = 2 << 10;
+    private static final Duration REFUSAL_LIFE = Duration.ofMinutes(15);
+    private static final Duration LONGEST_LIFE = Duration.ofHours(24);
+    private static final Duration USUAL_LIFE = Duration.ofHours(1);
+
+    sealed interface Task {}
+
+    /** One that a server runs. Its line's client finds the session that has it, whichever of the agent's hosts asks. */
+    record Running(String server, String id, Line line, Plans.@Nullable Charge charge) implements Task {}
+
+    /** A call that was made as a task and never forwarded. */
+    record Refused(RawObject description, RawObject result) implements Task {}
+
+    private final Shelf<Task> tasks = new Shelf<>(BYTES_FOR_EACH_AGENT, task -> {});
+    private final Clock clock;
+
+    Tasks(Clock clock) {
+        this.clock = clock;
+    }
+
+    static boolean isRequested(HostRequest request) {
+        return request.method().equals(Mcp.TOOLS_CALL)
+                && request.sender().revision() == Revision.V2025_11_25
+                && request.params().has("task");
+    }
+
+    /** Notes the task that this result announces, if it does. */
+    boolean adopt(Passage passage, Errand errand, Line line, RawObject result) {
+        boolean started =
+                line.isStateless() ? "task".equals(result.string(Mcp.RESULT_TYPE)) : isRequested(passage.request());
+        RawObject description = !started ? RawObject.EMPTY : line.isStateless() ? result : result.object("task");
+        String id = description.string(TaskIds.MEMBER);
+        if (id == null) {
+            return false;
+        }
+        RawJson ttl = description.raw(line.isStateless() ? "ttlMs" : "ttl");
+        long millis = ttl == null ? -1 : ttl.counter();
+        line.keepSessionFor(millis < 0 ? USUAL_LIFE : Duration.ofMillis(Math.min(millis, LONGEST_LIFE.toMillis())));
+        Running task = new Running(errand.server(), id, line, errand.charge());
+        put(passage, key(errand.server(), id), task, id.length(), LONGEST_LIFE);
+        return true;
+    }
+
+    /** The result that announces a failed task, whose own result is the notice. */
+    RawObject refuse(Passage passage, Notice notice) {
+        String now = clock.instant().truncatedTo(ChronoUnit.MILLIS).toString();
+        RawObject description = RawObject.EMPTY
+                .with(TaskIds.MEMBER, notice.id())
+                .with("status", "failed")
+                .with("statusMessage", notice.text())
+                .with("createdAt", now)
+                .with("lastUpdatedAt", now)
+                .with("ttl", RawJson.of(REFUSAL_LIFE.toMillis()));
+        RawObject result = notice.asResult();
+        RawObject related = RawObject.EMPTY.with(TaskIds.MEMBER, notice.id());
+        put(
+                passage,
+                notice.id(),
+                new Refused(description, result.withMeta(Mcp.RELATED_TASK_META, related)),
+                2L * result.size(),
+                REFUSAL_LIFE);
+        return RawObject.EMPTY.with("task", description).with(Mcp.META, result.object(Mcp.META));
+    }
+
+    /** By the id that this host was given. */
+    Optional<Task> find(Sender sender, String id) {
+        String agent = sender.agent().name();
+        return tasks.get(agent, sender.server() == null ? id : key(sender.server(), id))
+                .or(() -> tasks.get(agent, id).filter(Refused.class::isInstance));
+    }
+
+    /** By the id that the server gave it. */
+    boolean owns(Sender sender, String server, @Nullable String id) {
+        return id != null && tasks.get(sender.agent().name(), key(server, id)).isPresent();
+    }
+
+    /** The agent's tasks at this endpoint, as the sessions that run them describe them now. Call it on the loop. */
+    CompletableFuture<List<RawObject>> list(Rules rules, HostRequest request) {
+        Sender sender = request.sender();
+        List<String> servers = rules.serversFor(sender).toList();
+        List<RawObject> refused = new ArrayList<>();
+        Map<List<String>, CompletableFuture<List<RawObject>>> bySession = new LinkedHashMap<>();
+        for (Task task : tasks.all(sender.agent().name())) {
+            if (task instanceof Refused failed) {
+                refused.add(failed.description);
+            } else if (task instanceof Running running
+                    && servers.contains(running.server)
+                    && !running.line.isStateless()) {
+                Client client = running.line.client();
+                bySession.computeIfAbsent(
+                        List.of(running.server, client.session()),
+                        session -> rules.upstream(running.server)
+                                .list(client, request.loop(), Mcp.TASKS_LIST, "tasks")
+                                .thenApply(pages -> ownIn(pages, sender, running.server))
+                                .exceptionally(failure -> List.of()));
+            }
+        }
+        return Futures.all(List.copyOf(bySession.values())).thenApply(lists -> {
+            Set<String> seen = new HashSet<>();
+            return Stream.concat(lists.stream().flatMap(List::stream), refused.stream())
+                    .filter(task -> seen.add(String.valueOf(task.string(TaskIds.MEMBER))))
+                    .toList();
+        });
+    }
+
+    private List<RawObject> ownIn(Pages pages, Sender sender, String server) {
+        try (pages) {
+            return pages.items().stream()
+                    .map(RawJson::open)
+                    .filter(task -> owns(sender, server, task.string(TaskIds.MEMBER)))
+                    .map(task -> TaskIds.forHost(sender, server, task))
+                    .toList();
+        }
+    }
+
+    private void put(Passage passage, String key, Task task, long size, Duration life) {
+        tasks.put(
+                passage.sender().agent().name(),
+                key,
+                task,
+                LEAST_WEIGHT + size,
+                life,
+                passage.request().loop());
+    }
+
+    private static String key(String server, String id) {
+        return server + SharedNames.SEPARATOR + id;
+    }
+}

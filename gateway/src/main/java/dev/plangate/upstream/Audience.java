@@ -1,0 +1,18 @@
+package dev.plangate.upstream;
+
+import dev.plangate.protocol.Message;
+import dev.plangate.protocol.RawObject;
+import java.util.concurrent.CompletableFuture;
+
+/** The way to a host for what a server sends besides a response. Called from any thread. */
+public interface Audience {
+    /**
+     * Completes, and never fails, when the next one may be sent.
+     *
+     * @param patient whether to wait for a host that has fallen behind; otherwise such a host misses it
+     */
+    CompletableFuture<?> tell(Message.Notification notification, boolean patient);
+
+    /** The host's response, under any id. Cancelling the future withdraws the request. */
+    CompletableFuture<Message.Response> ask(String method, RawObject params);
+}

@@ -1,0 +1,149 @@
+package dev.plangate.upstream;
+
+import dev.plangate.config.Transport;
+import dev.plangate.http.ConnectionPool;
+import dev.plangate.http.PooledConnection;
+import dev.plangate.io.Futures;
+import dev.plangate.protocol.Mcp;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.util.AsciiString;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Where a session's HTTP requests go, and what each one carries. Only configured headers do; none of a host's. */
+final class HttpRoute {
+    static final byte[] NO_BODY = new byte[0];
+
+    private static final AsciiString JSON = AsciiString.cached(Mcp.JSON);
+    private static final AsciiString ACCEPTED = AsciiString.cached(Mcp.JSON + ", " + Mcp.EVENT_STREAM);
+    private static final Duration POST_TIMEOUT = Duration.ofSeconds(20);
+    private static final int MAX_POSTS = 256;
+
+    private final Transport.Http transport;
+    private final UpstreamContext context;
+    private final Wire.Listener listener;
+    private final ConnectionPool pool;
+    private final Semaphore posts = new Semaphore(MAX_POSTS);
+    private volatile URI url;
+    private volatile String target;
+
+    HttpRoute(Transport.Http transport, UpstreamContext context, Wire.Listener listener) {
+        this.transport = transport;
+        this.context = context;
+        this.listener = listener;
+        this.pool = new ConnectionPool(context.connector(), transport.url(), transport.route());
+        this.url = transport.url();
+        this.target = targetOf(url);
+    }
+
+    /** Goes to another path from now on. Any other origin is refused, since the headers may hold credentials. */
+    void moveTo(String reference, String how) {
+        URI next;
+        try {
+            next = url.resolve(url.getRawPath().isEmpty() ? "/" : url.getRawPath())
+                    .resolve(new URI(reference));
+        } catch (URISyntaxException e) {
+            throw UpstreamException.unknown("its " + how + " is no URL");
+        }
+        if (!url.getScheme().equalsIgnoreCase(next.getScheme())
+                || !authorityOf(url).equals(authorityOf(next))) {
+            throw UpstreamException.unknown("its " + how + " leads to another origin, where its credentials are not"
+                    + " sent; if that is right, configure that URL");
+        }
+        url = next;
+        target = targetOf(next);
+    }
+
+    /** Call it on {@code loop}; it completes there too. */
+    CompletableFuture<PooledConnection> borrow(EventLoop loop) {
+        return pool.borrow(loop).whenComplete((connection, failure) -> {
+            if (failure != null) {
+                listener.onUnreachable(Futures.describe(failure));
+            }
+        });
+    }
+
+    HttpHeaders headers() {
+        // Configured values were checked when read, and the others are encoded or came through Netty's own checks.
+        HttpHeaders headers =
+                DefaultHttpHeadersFactory.headersFactory().withValidation(false).newHeaders();
+        transport.headers().forEach(headers::set);
+        return headers.set(HttpHeaderNames.ACCEPT, ACCEPTED);
+    }
+
+    void send(
+            PooledConnection connection,
+            HttpMethod method,
+            HttpHeaders headers,
+            byte[] body,
+            HttpResponseReader reader) {
+        if (body.length > 0) {
+            headers.set(HttpHeaderNames.CONTENT_TYPE, JSON);
+        }
+        reader.readFrom(connection);
+        connection.send(method, target, headers, body, reader);
+    }
+
+    /** One exchange on a connection of its own, from any thread. With no timeout it lasts until it is abandoned. */
+    CompletableFuture<HttpResponseReader.End> exchange(
+            HttpMethod method,
+            HttpHeaders headers,
+            byte[] body,
+            HttpResponseReader reader,
+            @Nullable Duration timeout) {
+        EventLoop loop = context.loops().next();
+        loop.execute(() -> Futures.then(
+                borrow(loop),
+                connection -> {
+                    send(connection, method, headers, body, reader);
+                    if (timeout != null) {
+                        reader.abandonAfter(timeout);
+                    }
+                },
+                reader::onFailure));
+        return reader.end();
+    }
+
+    /** Sends a message whose response only says that it arrived. */
+    CompletableFuture<?> post(HttpHeaders headers, byte[] message) {
+        if (!posts.tryAcquire()) {
+            return CompletableFuture.failedFuture(
+                    UpstreamException.notRun(MAX_POSTS + " earlier messages are still on their way"));
+        }
+        return exchange(HttpMethod.POST, headers, message, reader(PendingRequest.NONE), POST_TIMEOUT)
+                .whenComplete((end, failure) -> posts.release())
+                .thenAccept(HttpResponseReader.End::requireSuccess);
+    }
+
+    HttpResponseReader reader(@Nullable PendingRequest scope) {
+        return new HttpResponseReader(context, listener, scope);
+    }
+
+    void close() {
+        pool.close();
+    }
+
+    private static String targetOf(URI url) {
+        String path = url.getRawPath() == null || url.getRawPath().isEmpty() ? "/" : url.getRawPath();
+        return URI.create(url.getRawQuery() == null ? "/." + path : "/." + path + "?" + url.getRawQuery())
+                .toASCIIString()
+                .substring(2);
+    }
+
+    private static String authorityOf(URI url) {
+        String authority = String.valueOf(url.getRawAuthority()).toLowerCase(Locale.ROOT);
+        String usualPort = "https".equalsIgnoreCase(url.getScheme()) ? ":443" : ":80";
+        return authority.endsWith(usualPort)
+                ? authority.substring(0, authority.length() - usualPort.length())
+                : authority;
+    }
+}

@@ -1,0 +1,193 @@
+package dev.plangate.upstream;
+
+import dev.plangate.config.ServerSettings;
+import dev.plangate.config.Transport;
+import dev.plangate.io.Futures;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The open sessions with one server, and whom each is for. Agents never share one unless the server is {@code shared}.
+ * A host that can be asked things gets one to itself, so that a request from the server can only be meant for it. A
+ * session that was opened just to list the tools belongs to nobody, until a host that it suits takes it over.
+ *
+ * <p>Reading takes no lock. Changes are made under this object's, and nothing else is called while it is held.
+ */
+final class SessionTable {
+    private static final int MOST_PROCESSES_FOR_AN_AGENT = 16;
+    private static final int MOST_HTTP_SESSIONS_FOR_AN_AGENT = 256;
+
+    /** {@code agent} is null for a session that is nobody's or everybody's. */
+    private record Key(
+            @Nullable String agent, View view, @Nullable String hostSession) {}
+
+    private final ServerSettings settings;
+    private final Function<Purpose, ServerSession> factory;
+    private final Map<Key, ServerSession> sessions = new ConcurrentHashMap<>();
+    private final Map<ServerSession, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
+    private boolean stopped;
+
+    SessionTable(ServerSettings settings, Function<Purpose, ServerSession> factory) {
+        this.settings = settings;
+        this.factory = factory;
+    }
+
+    Collection<ServerSession> all() {
+        return sessions.values();
+    }
+
+    /** A new session that belongs to nobody, in place of an earlier such one. The caller opens it. */
+    ServerSession addSpare(Purpose purpose) {
+        ServerSession session = factory.apply(purpose);
+        ServerSession earlier;
+        synchronized (this) {
+            requireRunning();
+            earlier = sessions.put(new Key(null, purpose.view(), null), session);
+        }
+        if (earlier != null) {
+            end(earlier);
+        }
+        return session;
+    }
+
+    /** {@code open} is given a session that had to be made. Throws {@link UpstreamException} when there is no room. */
+    ServerSession sessionFor(Client client, Purpose purpose, Consumer<ServerSession> open) {
+        Key key = keyOf(client, purpose);
+        ServerSession session = sessions.get(key);
+        if (session == null) {
+            session = add(key, purpose, open);
+        }
+        session.serve(client, key.hostSession != null);
+        return session;
+    }
+
+    @Nullable
+    ServerSession find(Client client, Purpose purpose) {
+        return sessions.get(keyOf(client, purpose));
+    }
+
+    /** False when it had been closed already. */
+    boolean close(ServerSession session) {
+        synchronized (this) {
+            if (!sessions.values().remove(session)) {
+                return false;
+            }
+        }
+        end(session);
+        return true;
+    }
+
+    void closeIdle() {
+        sessions.values().stream()
+                .filter(session -> session.idleTime().compareTo(settings.idle()) > 0)
+                .forEach(this::close);
+    }
+
+    /** A session that was for this host alone ends with it, unless it still has work. */
+    void forget(String hostSession) {
+        sessions.forEach((key, session) -> {
+            session.switchboard().detach(hostSession);
+            if (hostSession.equals(key.hostSession) && !session.idleTime().isNegative()) {
+                close(session);
+            }
+        });
+    }
+
+    /** Completes when no process of this server is left. */
+    CompletableFuture<?> stop() {
+        synchronized (this) {
+            stopped = true;
+        }
+        for (ServerSession session : sessions.values()) {
+            session.peer().cancelAll("the gateway is stopping");
+            close(session);
+        }
+        return allClosed();
+    }
+
+    private Key keyOf(Client client, Purpose purpose) {
+        if (settings.shared()) {
+            return new Key(null, purpose.view(), null);
+        }
+        boolean canBeAsked =
+                !purpose.isStateless() && !purpose.profile().requests().isEmpty();
+        return new Key(client.agent(), purpose.view(), canBeAsked ? client.session() : null);
+    }
+
+    private ServerSession add(Key key, Purpose purpose, Consumer<ServerSession> open) {
+        ServerSession made;
+        List<ServerSession> displaced = new ArrayList<>();
+        synchronized (this) {
+            requireRunning();
+            ServerSession existing = sessions.get(key);
+            existing = existing != null ? existing : sessions.remove(new Key(null, key.view, null));
+            if (existing != null) {
+                sessions.put(key, existing);
+                return existing;
+            }
+            makeRoom(key).forEach(unwanted -> displaced.add(sessions.remove(unwanted)));
+            made = factory.apply(purpose);
+            sessions.put(key, made);
+        }
+        displaced.forEach(this::end);
+        // A process may hold a port or a lock, which its successor needs.
+        Futures.always(isStdio() ? allClosed() : Futures.done(), () -> open.accept(made));
+        return made;
+    }
+
+    /** Spare processes that this host cannot use, and the agent's longest idle session if it has too many. */
+    private List<Key> makeRoom(Key wanted) {
+        List<Key> unwanted = new ArrayList<>();
+        List<Key> agents = new ArrayList<>();
+        sessions.forEach((key, session) -> {
+            if (key.agent == null && isStdio() && session.digests().isDone()) {
+                unwanted.add(key);
+            } else if (key.agent != null && key.agent.equals(wanted.agent)) {
+                agents.add(key);
+            }
+        });
+        int limit = isStdio() ? MOST_PROCESSES_FOR_AN_AGENT : MOST_HTTP_SESSIONS_FOR_AN_AGENT;
+        if (agents.size() >= limit) {
+            unwanted.add(agents.stream()
+                    .filter(key -> !idleTime(key).isNegative())
+                    .max(Comparator.comparing(this::idleTime))
+                    .orElseThrow(() -> UpstreamException.notRun(
+                            "this agent's hosts already have " + limit + " busy sessions with it")));
+        }
+        return unwanted;
+    }
+
+    private Duration idleTime(Key key) {
+        return Objects.requireNonNull(sessions.get(key)).idleTime();
+    }
+
+    private void end(ServerSession session) {
+        CompletableFuture<?> closed = session.close();
+        closing.put(session, closed);
+        Futures.always(closed, () -> closing.remove(session));
+    }
+
+    private CompletableFuture<?> allClosed() {
+        return CompletableFuture.allOf(closing.values().toArray(CompletableFuture<?>[]::new));
+    }
+
+    private boolean isStdio() {
+        return settings.transport() instanceof Transport.Stdio;
+    }
+
+    private void requireRunning() {
+        if (stopped) {
+            throw UpstreamException.notRun("the gateway is stopping");
+        }
+    }
+}
