@@ -8,6 +8,7 @@ import dev.plangate.demo.Page;
 import dev.plangate.demo.Scene;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
+import dev.plangate.host.HostEntry;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.Callable;
@@ -101,7 +102,8 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private void invite(Demo demo) {
-        ObjectNode host = HostEntry.of(demo.serverName(), demo.endpoint().toString(), demo.agentKey());
+        ObjectNode host =
+                HostEntry.holdingKey(demo.serverName(), demo.endpoint().toString(), demo.agentKey());
         if (invocation.wantsJson()) {
             invocation.printJson(report(true)
                     .put("console", demo.consoleLink())
@@ -130,8 +132,8 @@ final class DemoCommand implements Callable<Integer> {
                         demo.consoleLink(),
                         demo.personKey(),
                         demo.folder(),
-                        HostEntry.text(host).indent(3),
-                        InitCommand.shellWord(demo.configurationFile())));
+                        HostEntry.pretty(host).indent(3),
+                        NextSteps.shellWord(demo.configurationFile())));
         invocation.out().flush();
     }
 

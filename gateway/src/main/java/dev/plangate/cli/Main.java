@@ -22,8 +22,10 @@ import picocli.CommandLine.ParameterException;
         subcommands = {
             DemoCommand.class,
             InitCommand.class,
+            ImportCommand.class,
             CheckCommand.class,
             ServeCommand.class,
+            ConnectCommand.class,
             KeysCommand.class,
             PlanCommand.class,
             ApprovalsCommand.class,

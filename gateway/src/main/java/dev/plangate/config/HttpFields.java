@@ -67,22 +67,34 @@ public final class HttpFields {
         Map<String, String> values = new HashMap<>();
         Set<String> seen = new HashSet<>();
         headers.entries().forEach((name, field) -> {
-            if (!HEADER_NAME.matches(name)) {
-                throw headers.error("a header's name must not be empty or hold a space or a colon; write Name: value");
-            }
-            String folded = name.toLowerCase(Locale.ROOT);
-            if (SET_BY_THE_GATEWAY.contains(folded)) {
-                throw field.error("the gateway sets this header itself");
-            }
-            if (!seen.add(folded)) {
+            checkHeaderName(name, headers);
+            if (!seen.add(name.toLowerCase(Locale.ROOT))) {
                 throw field.error("this header is given twice; letter case does not count");
             }
-            String value = file.asText(field).strip();
-            if (!value.chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= '~'))) {
-                throw field.error("a header's value must be one line of ASCII");
-            }
-            values.put(name, value);
+            values.put(name, headerValue(file.asText(field), field));
         });
         return values;
+    }
+
+    /** Throws an error of {@code headers}, the mapping that has this name as a key. */
+    public static void checkHeaderName(String name, Field headers) {
+        if (!HEADER_NAME.matches(name)) {
+            throw headers.error("a header's name must not be empty or hold a space or a colon; write Name: value");
+        }
+        if (isSetByTheGateway(name)) {
+            throw headers.get(name).error("the gateway sets this header itself");
+        }
+    }
+
+    public static boolean isSetByTheGateway(String header) {
+        return SET_BY_THE_GATEWAY.contains(header.toLowerCase(Locale.ROOT));
+    }
+
+    public static String headerValue(String text, Field place) {
+        String value = text.strip();
+        if (!value.chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= '~'))) {
+            throw place.error("a header's value must be one line of ASCII");
+        }
+        return value;
     }
 }

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Sizes and durations that must be above zero. */
-final class Quantities {
+public final class Quantities {
     private static final Pattern SIZE = Pattern.compile("([0-9]{1,15}(?:\\.[0-9]{1,6})?) ?([a-z]*)");
     private static final Map<String, Long> BYTES_PER_UNIT = Map.of(
             "",
@@ -39,7 +39,7 @@ final class Quantities {
         return duration;
     }
 
-    static long size(Field field, long largest) {
+    public static long size(Field field, long largest) {
         Matcher form = SIZE.matcher(field.node().asString("").strip().toLowerCase(Locale.ROOT));
         Long unit = form.matches() ? BYTES_PER_UNIT.get(form.group(2)) : null;
         if (unit == null || (unit == 1 && form.group(1).contains("."))) {

@@ -11,6 +11,7 @@ import java.util.Map;
 final class References {
     private static final String FILE = "file:";
     private static final String DEFAULT = ":-";
+    private static final String FILE_DEFAULT = DEFAULT + "${" + FILE;
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
     private static final String FORMS = "write ${NAME}, ${NAME:-default} or ${file:PATH}, and $${ for a literal ${";
 
@@ -31,7 +32,7 @@ final class References {
                 done = open + 2;
                 continue;
             }
-            int close = text.indexOf('}', open);
+            int close = endOf(text, open);
             if (close < 0) {
                 throw field.error("a ${ is never closed; " + FORMS);
             }
@@ -44,7 +45,23 @@ final class References {
         return expanded.append(text, done, text.length()).toString();
     }
 
+    /** The one nesting is a default that is a file, so that a default can be a secret. */
+    private static int endOf(String text, int open) {
+        int close = text.indexOf('}', open);
+        boolean nests = close >= 0
+                && text.startsWith("}}", close)
+                && text.substring(open, close).contains(FILE_DEFAULT);
+        return nests ? close + 1 : close;
+    }
+
     private String valueOf(String reference, Field field) {
+        int nested = reference.indexOf(FILE_DEFAULT);
+        if (nested > 0 && reference.endsWith("}") && reference.indexOf(':') == nested) {
+            String path = reference.substring(nested + FILE_DEFAULT.length(), reference.length() - 1);
+            Path fallback = file.ownPath(path, field);
+            String value = valueOf(reference.substring(0, nested + DEFAULT.length()), field);
+            return value.isEmpty() ? contentOf(fallback, field) : value;
+        }
         if (reference.contains("${")) {
             throw field.error("references do not nest; " + FORMS);
         }

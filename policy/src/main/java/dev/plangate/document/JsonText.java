@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Parses strict JSON and keeps the lines. Jackson's own messages quote the text, so none is passed on. */
-final class JsonText {
+public final class JsonText {
     private static final JsonFactory FACTORY = new JsonFactory();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
@@ -60,10 +60,15 @@ final class JsonText {
         } catch (StreamConstraintsException | NumberFormatException e) {
             throw new BadInputException(file, line(), "a number or a key is too long");
         } catch (JacksonException e) {
-            TokenStreamLocation place = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
-            throw new BadInputException(
-                    file, place.getLineNr(), "not valid JSON at column " + place.getColumnNr() + ": " + cause(e));
+            throw explain(file, parser, e);
         }
+    }
+
+    /** Names the line, the column and the cause, and quotes nothing. */
+    public static BadInputException explain(Path file, JsonParser parser, JacksonException failure) {
+        TokenStreamLocation place = failure.getLocation() == null ? parser.currentLocation() : failure.getLocation();
+        return new BadInputException(
+                file, place.getLineNr(), "not valid JSON at column " + place.getColumnNr() + ": " + cause(failure));
     }
 
     private static String cause(JacksonException failure) {

@@ -17,17 +17,22 @@ public final class TextFile {
 
     /** The text without a byte order mark, its lines ending in LF. Throws {@link BadInputException}. */
     public static String read(Path file) {
+        return read(file, MAX_BYTES);
+    }
+
+    /** The same with another limit, which is a whole number of MiB. */
+    public static String read(Path file, int maxBytes) {
         if (Files.isDirectory(file)) {
             throw new BadInputException(file, "cannot read: it is a folder, not a file");
         }
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
+            bytes = in.readNBytes(maxBytes + 1);
         } catch (IOException e) {
             throw BadInputException.cannot("read", file, e);
         }
-        if (bytes.length > MAX_BYTES) {
-            throw new BadInputException(file, "the file is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+        if (bytes.length > maxBytes) {
+            throw new BadInputException(file, "the file is larger than the limit of " + (maxBytes >> 20) + " MiB");
         }
         Charset charset = charsetOf(bytes);
         CharBuffer decoded = CharBuffer.allocate(bytes.length);
