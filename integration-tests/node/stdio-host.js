@@ -24,6 +24,7 @@ client.fallbackNotificationHandler = async ({ method }) => console.error(`heard 
 client.onerror = (error) => console.error(`protocol error: ${error.message}`);
 try {
   await client.connect(transport);
+  if (era === 'stateless') await client.listen({ toolsListChanged: true });
   print({ connected: transport.pid });
   for await (const line of createInterface({ input: process.stdin })) {
     if (!line) break;

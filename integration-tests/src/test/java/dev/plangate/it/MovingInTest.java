@@ -18,8 +18,6 @@ class MovingInTest {
     @RegisterExtension
     static final Stage STAGE = new Stage();
 
-    private static final String GRANT_ALL = "policy: {plans: optional, grants: [{to: '*', tools: '*/*', ask: []}]}";
-
     @Test
     void anImportedHostOutlivesRestartsOfItsGateway() throws IOException {
         Path docs = STAGE.folder("docs");
@@ -67,10 +65,7 @@ class MovingInTest {
     @Test
     void aCallCutOffByACrashIsAnsweredAndNeverRepeated() throws IOException {
         RecordingServer server = STAGE.httpServer("work");
-        Gateway gateway = STAGE.gateway("""
-                listen: {mcp: %d, console: 0, ops: 0}
-                servers: {a: {%s, attach: first_use}}
-                %s""".formatted(freePort(), server.transport(), GRANT_ALL));
+        Gateway gateway = gatewayFor(server);
         String url = gateway.url("mcp", "/mcp/a").toString();
         StdioHost stranger = new StdioHost("sessions", bridgeTo(url, "wrong"));
         StdioHost host = new StdioHost("sessions", bridgeTo(url, Gateway.key("builder"), "--run", "nightly"));
@@ -92,17 +87,32 @@ class MovingInTest {
     }
 
     @Test
-    void aStatelessHostGetsItsHeadersMirrored() {
-        Program server =
-                STAGE.program("node", Disk.NODE.resolve("conformance/serve.js").toString(), "http", "stateless");
-        StdioHost host = new StdioHost("stateless", bridgeTo(server.awaitLine(0), "unchecked"));
+    void aStatelessHostKeepsItsHeadersAndItsSubscriptionAcrossARestart() throws IOException {
+        RecordingServer server = STAGE.httpServer("""
+                {name: 'work', inputSchema: {type: 'object',
+                 properties: {tag: {type: 'string', 'x-mcp-header': 'Tag'}}}}""");
+        Gateway gateway = gatewayFor(server);
+        String url = gateway.url("mcp", "/mcp").toString();
+        StdioHost host = new StdioHost("stateless", bridgeTo(url, Gateway.key("builder")));
         host.next().required("connected");
+        assertThat(host.call("{name: 'a__work', arguments: {tag: 'Zürich'}}").toString())
+                .contains("ran work");
 
-        assertThat(host.call("{name: 'test_custom_header', arguments: {region: 'Zürich'}}")
-                        .at("/content/0/text")
-                        .stringValue())
-                .isEqualTo("Region Zürich.");
+        gateway.restart();
+
+        Patience.until(host.program::err, log -> log.contains("heard notifications/tools/list_changed"));
+        host.call("{name: 'a__work', arguments: {tag: 'after'}}");
+        assertThat(server.tags()).containsExactly("Zürich", "after");
         host.leave();
+    }
+
+    /** On a port that stays the same when it restarts. */
+    private static Gateway gatewayFor(RecordingServer server) throws IOException {
+        return STAGE.gateway("""
+                listen: {mcp: %d, console: 0, ops: 0}
+                servers: {a: {%s, attach: first_use}}
+                policy: {plans: optional, grants: [{to: '*', tools: '*/*', ask: []}]}
+                """.formatted(freePort(), server.transport()));
     }
 
     private static ObjectNode bridgeTo(String url, String key, String... options) {

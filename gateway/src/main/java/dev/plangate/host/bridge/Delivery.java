@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,7 +146,7 @@ final class Delivery {
                 .post(packet.body().array(), packet.body().length(), headers, asks ? null : Endpoint.BRIEF)) {
             received.countDown();
             if (reply.isSuccess()) {
-                relay(reply);
+                relay(reply, session);
                 return true;
             }
             refusal = Refusal.of(reply);
@@ -166,13 +167,18 @@ final class Delivery {
                 : Map.of();
     }
 
-    private void relay(Reply reply) throws IOException, InterruptedException {
-        reply.read(answer -> toHost(answer, reply), unanswered::isEmpty);
+    private void relay(Reply reply, @Nullable Session session) throws IOException, InterruptedException {
+        Consumer<Packet> toHost = answer -> toHost(answer, reply);
+        boolean broke = reply.readUntilBreak(toHost, unanswered::isEmpty);
+        String place = reply.lastEventId();
+        if (session != null && place != null) {
+            Resumption.follow(route.endpoint(), session, place, toHost, unanswered::isEmpty);
+        }
         if (is(Mcp.INITIALIZED)) {
             route.sessions().listen();
         }
-        if (subscribed && !unanswered.isEmpty()) {
-            throw new IOException("the subscription's stream ended");
+        if ((broke || subscribed) && !unanswered.isEmpty()) {
+            throw new IOException("the stream was lost");
         }
         if (asks) {
             fail(
@@ -183,6 +189,10 @@ final class Delivery {
     }
 
     private void toHost(Packet answer, Reply reply) {
+        // A stopping gateway ends its subscriptions, but the host's server is the bridge, which stays.
+        if (subscribed && answer.single() instanceof Message.Result) {
+            return;
+        }
         for (Message message : answer.messages()) {
             if (message instanceof Message.Response response) {
                 take(response, reply);

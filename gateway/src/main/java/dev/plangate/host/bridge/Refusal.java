@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param packet its body, if that is JSON-RPC
  */
 record Refusal(int status, @Nullable Packet packet) {
-    private static final int HEADER_MISMATCH = -32020;
 
     static Refusal of(Reply reply) throws InterruptedException {
         AtomicReference<Packet> body = new AtomicReference<>();
@@ -30,23 +29,23 @@ record Refusal(int status, @Nullable Packet packet) {
         return packet != null && packet.single() instanceof Message.Failure failure ? failure : null;
     }
 
-    private boolean has(int code) {
+    private boolean has(ErrorCode code) {
         Message.Failure failure = failure();
         RawJson given = failure == null ? null : failure.error().raw("code");
-        return given != null && given.isSameId(RawJson.of(code));
+        return given != null && given.isSameId(RawJson.of(code.number()));
     }
 
     boolean isUnknownSession() {
-        return status == 404 && !has(ErrorCode.METHOD_NOT_FOUND.number());
+        return status == 404 && !has(ErrorCode.METHOD_NOT_FOUND);
     }
 
     boolean isHeaderMismatch() {
-        return status == 400 && has(HEADER_MISMATCH);
+        return status == 400 && has(ErrorCode.HEADER_MISMATCH);
     }
 
     /** The gateway itself says that it did nothing, as while it stops. A proxy's 503 proves no such thing. */
     boolean isBusy() {
-        return status == 503 && has(ErrorCode.TURNED_AWAY.number());
+        return status == 503 && has(ErrorCode.TURNED_AWAY);
     }
 
     boolean mayHaveRun() {

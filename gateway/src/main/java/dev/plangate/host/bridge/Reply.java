@@ -42,6 +42,7 @@ final class Reply implements AutoCloseable {
     private final BlockingQueue<Chunk> chunks = new LinkedBlockingQueue<>();
     private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
     private boolean ended;
+    private @Nullable String lastEventId;
 
     Reply(HttpResponse<Flow.Publisher<List<ByteBuffer>>> response, Supplier<Body> bodies, @Nullable Duration silence) {
         this.response = response;
@@ -76,8 +77,11 @@ final class Reply implements AutoCloseable {
     void read(Consumer<Packet> packets, BooleanSupplier satisfied) throws IOException, InterruptedException {
         try {
             if (isStream()) {
-                try (EventStreamDecoder events = new EventStreamDecoder(bodies, event -> give(event, packets))) {
+                EventStreamDecoder events = new EventStreamDecoder(bodies, event -> give(event, packets));
+                try (events) {
                     drain(events::feed, satisfied);
+                } finally {
+                    lastEventId = events.lastEventId();
                 }
             } else {
                 try (Body whole = bodies.get()) {
@@ -90,6 +94,24 @@ final class Reply implements AutoCloseable {
         } catch (OverloadedException e) {
             throw new TooLarge("other messages fill the bridge's memory, which is four times --max-message");
         }
+    }
+
+    /** Like {@link #read}, for a caller to whom a break and an early end are the same. Returns whether it broke. */
+    boolean readUntilBreak(Consumer<Packet> packets, BooleanSupplier satisfied) throws TooLarge, InterruptedException {
+        try {
+            read(packets, satisfied);
+            return false;
+        } catch (TooLarge e) {
+            throw e;
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
+    /** Where the stream can be resumed, once reading it has ended or failed. */
+    @Nullable
+    String lastEventId() {
+        return lastEventId;
     }
 
     /** For an exchange of the bridge's own: the response in the body, if there is one. */

@@ -195,6 +195,24 @@ class BridgeTest {
     }
 
     @Test
+    void resumesABrokenStreamWhileTheGatewayHasIt() throws Exception {
+        shakeHands();
+        host.send(call(1));
+        gateway.next().event("a-0", "").end();
+        gateway.nextGet().event("a-1", TOOLS_CHANGED).end();
+        Arrival resumed = gateway.nextGet();
+        assertThat(resumed.header("last-event-id")).isEqualTo("a-1");
+        resumed.event("a-2", result(1)).end();
+        assertThat(List.of(host.line(), host.line())).containsExactly(TOOLS_CHANGED, result(1));
+
+        host.send(call(2));
+        gateway.next().event("b-0", "").end();
+        gateway.nextGet().reply(400, "");
+        assertError(2, "may have run");
+        gateway.assertQuiet();
+    }
+
+    @Test
     void resendsWhatAStoppingGatewayTurnedAway() throws Exception {
         host.send(call(1));
         gateway.next().reply(503, failure("null", -31000));

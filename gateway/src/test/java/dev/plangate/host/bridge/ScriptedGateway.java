@@ -94,11 +94,16 @@ final class ScriptedGateway implements AutoCloseable {
         }
 
         Arrival event(String json) throws IOException {
+            return event(null, json);
+        }
+
+        Arrival event(String id, String json) throws IOException {
             if (exchange.getResponseCode() < 0) {
                 with("content-type", "text/event-stream");
                 exchange.sendResponseHeaders(200, 0);
             }
-            String data = "data: " + json.replace('\'', '"').replace("\n", "\ndata: ") + "\n\n";
+            String data = (id == null ? "" : "id: " + id + "\n") + "data: "
+                    + json.replace('\'', '"').replace("\n", "\ndata: ") + "\n\n";
             exchange.getResponseBody().write(data.getBytes(UTF_8));
             exchange.getResponseBody().flush();
             return this;
