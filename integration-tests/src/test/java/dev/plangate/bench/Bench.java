@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The benchmark's command line, and its course from start to verdict. */
 @Command(
@@ -22,6 +23,9 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--quick", description = "Warm up and measure briefly. The figures are rough.")
     boolean quick;
+
+    @Option(names = "--scale", description = "Measure 10,000 tools and 5,000 idle streams instead, and print JSON.")
+    boolean scale;
 
     @Option(names = "--json", description = "Print JSON, for scripts.")
     boolean json;
@@ -68,6 +72,13 @@ public final class Bench implements Callable<Integer> {
         try (Workspace workspace = new Workspace(schedule.limit());
                 Upstream upstream = new Upstream()) {
             machine.pinThisProcess(workspace);
+            if (scale) {
+                try (Scale large = new Scale(workspace, machine, jar, upstream)) {
+                    ObjectNode figures = large.measure();
+                    System.out.println(Json.pretty(figures));
+                    return figures.required("list_median_ms").intValue() < Scale.MOST_LIST_MILLIS ? 0 : 1;
+                }
+            }
             Report report = measure(schedule, machine, workspace, upstream);
             System.out.println(json ? Json.pretty(report.toJson()) : new Table(report).text());
             return report.isTooSlow() ? 1 : 0;

@@ -56,10 +56,14 @@ final class Gateway {
     private final Target target;
 
     Gateway(Workspace workspace, Machine machine, Path jar, URI upstream) throws IOException {
+        this(workspace, machine, jar, CONFIGURATION.formatted(AGENT_KEY, upstream));
+    }
+
+    Gateway(Workspace workspace, Machine machine, Path jar, String configuration) throws IOException {
         this.workspace = workspace;
         this.machine = machine;
         this.jar = jar.toAbsolutePath();
-        workspace.write("plangate.yaml", CONFIGURATION.formatted(AGENT_KEY, upstream));
+        workspace.write("plangate.yaml", configuration);
         long start = System.nanoTime();
         serving = workspace.start("plangate serve", machine.onProxyCore(command(javaOptions, "serve", "--json")));
         // Some Java options make the JVM print first.
@@ -79,6 +83,10 @@ final class Gateway {
 
     Target target() {
         return target;
+    }
+
+    Child process() {
+        return serving;
     }
 
     String signPlan() throws IOException, InterruptedException {

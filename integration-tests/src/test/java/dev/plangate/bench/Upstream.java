@@ -23,6 +23,8 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** A trivial MCP server. Its one tool writes nothing, and answers with the text that it was given. */
@@ -34,6 +36,19 @@ final class Upstream implements AutoCloseable {
             {"tools":[{"name":"write_file","description":"Saves text in a file.","inputSchema":{"type":"object",
             "properties":{"path":{"type":"string","minLength":1},"content":{"type":"string","maxLength":1000000}},
             "required":["path","content"],"additionalProperties":false}}]}""";
+
+    /** Appended to the URL, it gives a server with many tools of a usual size, for measuring lists. */
+    static final String MANY_TOOLS = "/many";
+
+    static final int TOOLS_OF_MANY = 100;
+
+    private static final String MANY = IntStream.range(0, TOOLS_OF_MANY)
+            .mapToObj(i -> """
+                    {"name":"find_records_%d","description":"%s","inputSchema":{"type":"object","properties":{
+                    "query":{"type":"string","description":"The words to look for, in any order."},
+                    "limit":{"type":"integer","minimum":1,"description":"How many records to give at most."},
+                    "cursor":{"type":"string","description":"Where the last page ended."}},"required":["query"]}}""".formatted(i, ("Finds the records of kind " + i + " that match. ").repeat(8)))
+            .collect(Collectors.joining(",", "{\"tools\":[", "]}"));
 
     private static final String CALL = "\"method\":\"tools/call\"";
 
@@ -75,7 +90,7 @@ final class Upstream implements AutoCloseable {
     }
 
     /** Empty for a notification. Calls are not parsed, since a slow server would leave the proxies idle. */
-    private String answer(String message) {
+    private String answer(String target, String message) {
         if (message.contains(CALL)) {
             served.incrementAndGet();
             return response(
@@ -85,7 +100,7 @@ final class Upstream implements AutoCloseable {
         JsonNode request = Json.parse(message);
         String result = switch (request.required("method").stringValue()) {
             case "initialize" -> INITIALIZED;
-            case "tools/list" -> TOOLS;
+            case "tools/list" -> target.endsWith(MANY_TOOLS) ? MANY : TOOLS;
             default -> "{}";
         };
         return request.has("id") ? response(request.get("id").toString(), result) : "";
@@ -104,7 +119,7 @@ final class Upstream implements AutoCloseable {
                 send(context, HttpResponseStatus.METHOD_NOT_ALLOWED, "");
                 return;
             }
-            String answer = answer(new String(ByteBufUtil.getBytes(request.content()), UTF_8));
+            String answer = answer(request.uri(), new String(ByteBufUtil.getBytes(request.content()), UTF_8));
             send(context, answer.isEmpty() ? HttpResponseStatus.ACCEPTED : HttpResponseStatus.OK, answer);
         }
 
