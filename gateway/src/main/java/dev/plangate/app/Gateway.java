@@ -128,8 +128,8 @@ public final class Gateway implements AutoCloseable {
         People people = new People(approvals, store.calls(), hold, consoleLink(), clock);
         PolicyEngine engine = opa == null ? embedded.join() : new OpaEngine(opa, loops, connector);
         Rules rules = rules(key, upstreams, engine);
-        Methods methods =
-                new Methods(new Backstage(() -> rules, catalog, store, new KeyedDigests(key), workers, clock), people);
+        Methods methods = new Methods(
+                new Backstage(() -> rules, catalog, store, new KeyedDigests(key), workers, budget, clock), people);
 
         HostSessions sessions = new HostSessions(store.sessions(), methods, limits, clock);
         catalog.onChange(sessions::announce);

@@ -2,6 +2,7 @@ package dev.plangate.gate;
 
 import dev.plangate.audit.KeyedDigests;
 import dev.plangate.catalog.Catalog;
+import dev.plangate.io.BufferBudget;
 import dev.plangate.io.Workers;
 import dev.plangate.store.Store;
 import java.time.Clock;
@@ -9,4 +10,10 @@ import java.util.function.Supplier;
 
 /** What the gate is given to work with. {@code rules} gives those that stand at the moment. */
 public record Backstage(
-        Supplier<Rules> rules, Catalog catalog, Store store, KeyedDigests digests, Workers workers, Clock clock) {}
+        Supplier<Rules> rules,
+        Catalog catalog,
+        Store store,
+        KeyedDigests digests,
+        Workers workers,
+        BufferBudget budget,
+        Clock clock) {}

@@ -2,6 +2,7 @@ package dev.plangate.gate;
 
 import dev.plangate.audit.AuditRecords;
 import dev.plangate.decision.Agent;
+import dev.plangate.io.BufferBudget;
 import dev.plangate.protocol.ErrorCode;
 import dev.plangate.protocol.JsonPart;
 import dev.plangate.protocol.LogLevel;
@@ -131,10 +132,14 @@ public final class Methods {
         return listed(request, kind.member, lists.list(rules, request, kind));
     }
 
-    /** Every list is one page. */
-    private static CompletableFuture<Answer> listed(
+    /** Every list is one page. It counts against the budget until it is written, as a server's result would. */
+    private CompletableFuture<Answer> listed(
             HostRequest request, String member, CompletableFuture<? extends List<? extends JsonPart>> items) {
-        return items.thenApply(
-                all -> Answer.of(new Message.Result(request.id(), RawObject.EMPTY.with(member, new RawArray(all)))));
+        return items.thenApply(all -> {
+            RawObject result = RawObject.EMPTY.with(member, new RawArray(all));
+            BufferBudget.Lease lease = backstage.budget().forResult();
+            lease.growTo(result.size());
+            return new Answer(new Message.Result(request.id(), result), written -> lease.close());
+        });
     }
 }

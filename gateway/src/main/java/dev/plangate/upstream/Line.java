@@ -1,6 +1,7 @@
 package dev.plangate.upstream;
 
 import dev.plangate.contract.ToolDefinition;
+import dev.plangate.io.Futures;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawObject;
 import io.netty.channel.EventLoop;
@@ -97,6 +98,8 @@ public final class Line {
         slot = null;
         PendingRequest request = session.peer().send(reserved, loop, outbound);
         sent = request;
+        // A line may be kept to find its session again, and must not keep the messages too.
+        Futures.always(request.reply(), () -> sent = null);
         return request;
     }
 }

@@ -11,6 +11,7 @@ import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +35,8 @@ final class Peer implements Wire.Listener {
         /** Completes, and never fails, when the next message may be read. */
         CompletableFuture<?> onNotification(Message.Notification notification, @Nullable PendingRequest cause);
 
-        void onRequest(Message.Request request, @Nullable PendingRequest cause);
+        /** Completes when the request has been answered or withdrawn. */
+        CompletableFuture<?> onRequest(Message.Request request, @Nullable PendingRequest cause);
 
         void onLost(String why);
 
@@ -129,6 +131,7 @@ final class Peer implements Wire.Listener {
     public CompletableFuture<?> onMessages(List<Message> messages, Body body, @Nullable PendingRequest scope) {
         PendingRequest cause = scope != null && scope.isReal() ? scope : null;
         CompletableFuture<?> ready = Futures.done();
+        List<CompletableFuture<?>> inUse = new ArrayList<>(0);
         boolean handedOn = false;
         for (Message message : messages) {
             if (message instanceof Message.Response response) {
@@ -136,14 +139,15 @@ final class Peer implements Wire.Listener {
                 handedOn |= request != null && request.reply().complete(new Reply(response, body));
             } else if (message instanceof Message.Notification notification) {
                 ready = onNotification(notification, cause);
+                inUse.add(ready);
             } else if (message instanceof Message.Request request) {
-                events.onRequest(request, cause);
+                inUse.add(events.onRequest(request, cause));
             } else if (message instanceof Message.Invalid invalid) {
                 onInvalid(invalid, scope);
             }
         }
         if (!handedOn) {
-            Futures.always(ready, body::close);
+            Futures.always(CompletableFuture.allOf(inUse.toArray(CompletableFuture<?>[]::new)), body::close);
         }
         return ready;
     }

@@ -221,8 +221,8 @@ final class ServerSession implements Peer.Events {
     }
 
     @Override
-    public void onRequest(Message.Request request, @Nullable PendingRequest cause) {
-        switchboard.route(request, cause);
+    public CompletableFuture<?> onRequest(Message.Request request, @Nullable PendingRequest cause) {
+        return switchboard.route(request, cause);
     }
 
     @Override

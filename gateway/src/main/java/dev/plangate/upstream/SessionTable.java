@@ -34,7 +34,7 @@ final class SessionTable {
     private final ServerSettings settings;
     private final Function<Purpose, ServerSession> factory;
     private final Map<Key, ServerSession> sessions = new ConcurrentHashMap<>();
-    private final Map<ServerSession, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
+    private final Map<ServerSession, CompletableFuture<Void>> closing = new ConcurrentHashMap<>();
     private boolean stopped;
 
     SessionTable(ServerSettings settings, Function<Purpose, ServerSession> factory) {
@@ -53,6 +53,9 @@ final class SessionTable {
         synchronized (this) {
             requireRunning();
             earlier = sessions.put(new Key(null, purpose.view(), null), session);
+            if (earlier != null) {
+                markClosing(earlier);
+            }
         }
         if (earlier != null) {
             end(earlier);
@@ -82,6 +85,7 @@ final class SessionTable {
             if (!sessions.values().remove(session)) {
                 return false;
             }
+            markClosing(session);
         }
         end(session);
         return true;
@@ -136,6 +140,7 @@ final class SessionTable {
                 return existing;
             }
             makeRoom(key).forEach(unwanted -> displaced.add(sessions.remove(unwanted)));
+            displaced.forEach(this::markClosing);
             made = factory.apply(purpose);
             sessions.put(key, made);
         }
@@ -171,13 +176,18 @@ final class SessionTable {
         return Objects.requireNonNull(sessions.get(key)).idleTime();
     }
 
-    private void end(ServerSession session) {
-        CompletableFuture<?> closed = session.close();
-        closing.put(session, closed);
-        Futures.always(closed, () -> closing.remove(session));
+    /** Under the lock that took it out of the table, so that a stop finds every session in one place or the other. */
+    private void markClosing(ServerSession session) {
+        closing.put(session, new CompletableFuture<>());
     }
 
-    private CompletableFuture<?> allClosed() {
+    private void end(ServerSession session) {
+        Futures.always(
+                session.close(),
+                () -> Objects.requireNonNull(closing.remove(session)).complete(null));
+    }
+
+    private synchronized CompletableFuture<?> allClosed() {
         return CompletableFuture.allOf(closing.values().toArray(CompletableFuture<?>[]::new));
     }
 

@@ -83,10 +83,11 @@ final class Switchboard {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    void route(Message.Request request, @Nullable PendingRequest cause) {
+    /** Completes when the request has been answered or withdrawn. */
+    CompletableFuture<?> route(Message.Request request, @Nullable PendingRequest cause) {
         if (request.method().equals(Mcp.PING)) {
             peer.post(new Message.Result(request.id(), RawObject.EMPTY));
-            return;
+            return Futures.done();
         }
         PendingRequest call = cause != null && cause.outbound().audience() != null ? cause : soleCaller();
         Audience audience = call == null ? soleHost : call.outbound().audience();
@@ -96,7 +97,7 @@ final class Switchboard {
                     audience == null
                             ? "it belongs to no running call, or to one of several hosts' calls"
                             : MOST_OPEN_REQUESTS + " earlier requests are unanswered");
-            return;
+            return Futures.done();
         }
         Open asked = new Open(request.id(), audience.ask(request.method(), request.params()));
         open.add(asked);
@@ -114,6 +115,7 @@ final class Switchboard {
                 refuse(request, Futures.describe(failure));
             }
         });
+        return asked.answer;
     }
 
     /** Of one host's running calls, the newest that is not already waiting for an answer. Null if hosts differ. */
