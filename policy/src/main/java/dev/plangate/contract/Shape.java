@@ -94,7 +94,12 @@ final class Shape {
             if (given == null
                     || (forNulls && given.isNull() && !fallback.getValue().isNull())) {
                 copy = copy == null ? Json.object().setAll((ObjectNode) object) : copy;
-                copy.set(fallback.getKey(), fallback.getValue());
+                // An omitted object gains its members' defaults in the pass for nulls; a null one has no later pass.
+                copy.set(
+                        fallback.getKey(),
+                        given == null
+                                ? fallback.getValue()
+                                : member(fallback.getKey()).withDefaults(fallback.getValue(), false));
             }
         }
         return copy == null ? object : copy;

@@ -25,6 +25,7 @@ final class CallValues {
     private final Map<ArgumentPath, List<Argument>> selections = new HashMap<>();
     private final Map<String, List<PathReading>> readings = new HashMap<>();
     private @Nullable CallValues withoutNulls;
+    private @Nullable CallValues filled;
 
     CallValues(Call call) {
         this.call = call;
@@ -109,6 +110,31 @@ final class CallValues {
             withoutNulls = new CallValues(Call.of(call.tool(), dropNulls(call.sent()), call.paths()));
         }
         return withoutNulls;
+    }
+
+    /** The values at this name that the call lacks, but that the default of a null or omitted parent supplies. */
+    List<Argument> selectInParentDefaults(ArgumentPath path) {
+        if (path.segments().size() == 1 || filled().equals(this)) {
+            return List.of();
+        }
+        return filled().select(path).stream()
+                .filter(value ->
+                        ArgumentPath.valueAt(call.arguments(), value.name()).isMissingNode()
+                                && !filled().isBlank(value))
+                .toList();
+    }
+
+    /** The call as policy reads it, in which {@link #selectInParentDefaults} finds its values. */
+    @SuppressWarnings("ReferenceEquality") // A tree that gains nothing is handed back itself.
+    CallValues filled() {
+        if (filled == null) {
+            JsonNode arguments = call.tool().schema().withDefaultsForNulls(call.arguments());
+            filled = arguments == call.arguments()
+                    ? this
+                    : new CallValues(
+                            new Call(call.tool(), arguments, call.facts(), call.paths(), call.sent(), call.facts()));
+        }
+        return filled;
     }
 
     private static JsonNode dropNulls(JsonNode value) {

@@ -46,6 +46,15 @@ record NamedArgument(ArgumentPath path, Constraint constraint, List<Level> level
         if (values.isEmpty() && isRequired(call.call())) {
             return missing(path.toString());
         }
+        Violation violation = checkValues(values, call);
+        if (violation != null) {
+            return violation;
+        }
+        List<Argument> defaults = call.selectInParentDefaults(path);
+        return defaults.isEmpty() ? null : checkValues(defaults, call.filled());
+    }
+
+    private @Nullable Violation checkValues(List<Argument> values, CallValues call) {
         for (Argument value : values) {
             Violation violation = constraint.check(value, call);
             if (violation != null) {

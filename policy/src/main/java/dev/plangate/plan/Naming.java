@@ -70,7 +70,7 @@ final class Naming {
     /** These must be named even inside a payload, and all but a gate even at their default. */
     private void addValuesWith(Role role, ArgumentPath path) {
         for (Argument value : path.select(call.arguments())) {
-            if (judged.containsKey(value.name()) || isInsideJudged(value.name())) {
+            if (isJudged(value.name())) {
                 continue;
             }
             boolean used = !values.isBlank(value) || values.defaultBehind(value) != null;
@@ -78,9 +78,17 @@ final class Naming {
                 addLeaves(value.name(), value.value(), Set.of());
             }
         }
+        for (Argument value : values.selectInParentDefaults(path)) {
+            if (role != Role.GATE && !isJudged(value.name())) {
+                addLeaves(value.name(), value.value(), Set.of());
+            }
+        }
     }
 
-    private boolean isInsideJudged(String name) {
+    private boolean isJudged(String name) {
+        if (judged.containsKey(name)) {
+            return true;
+        }
         for (int slash = name.indexOf('/'); slash >= 0; slash = name.indexOf('/', slash + 1)) {
             if (judged.getOrDefault(name.substring(0, slash), false)) {
                 return true;

@@ -56,8 +56,12 @@ final class StepFit {
         Map<String, Boolean> judged = new HashMap<>();
         List<NamedArgument> named = step.arguments().named();
         for (int i = 0; i < named.size(); i++) {
+            boolean reachesInside = named.get(i).constraint().reachesInside();
             for (Argument value : selections.get(i)) {
-                judged.merge(value.name(), named.get(i).constraint().reachesInside(), Boolean::logicalOr);
+                judged.merge(value.name(), reachesInside, Boolean::logicalOr);
+            }
+            for (Argument value : values.selectInParentDefaults(named.get(i).path())) {
+                judged.merge(value.name(), reachesInside, Boolean::logicalOr);
             }
         }
         return new Naming(step, values, judged);
