@@ -25,8 +25,8 @@ reason(finding) := {
 	"code": "approval_required",
 	"rule": grant_rule("ask"),
 	"message": sprintf(
-		"The tool %s has the consequence %s, and no plan covers this call. A person must approve it.",
-		[tool_name, input.tool.consequence],
+		"The tool %s %s, and no plan covers this call. A person must approve it.",
+		[tool_name, effect],
 	),
 } if {
 	finding.kind == "tier"
@@ -45,4 +45,12 @@ reason(finding) := {
 
 every_time_cause := {"key": "requires_human_gate", "text": "is marked as needing a person"} if {
 	input.tool.requires_human_gate
-} else := {"key": "consequence", "text": sprintf("has the consequence %s", [input.tool.consequence])}
+} else := {"key": "consequence", "text": effect}
+
+effect := {
+	"read": "reads data",
+	"reason": "works on what it is given",
+	"act": "can make changes",
+	"spend": "can spend money",
+	"delete": "can delete things",
+}[input.tool.consequence]

@@ -25,3 +25,14 @@ test_some_tools_ask_every_time[name] if {
 }
 
 test_a_denied_call_does_not_ask if object.keys(judge([tier("delete"), path("write", "/a")])) == {"outcome", "denials"}
+
+test_the_reason_says_what_the_tool_does[consequence] if {
+	some consequence, words in {
+		"read": "reads data",
+		"reason": "works on what it is given",
+		"act": "can make changes",
+		"spend": "can spend money",
+		"delete": "can delete things",
+	}
+	contains(judge([tier(consequence), grant({"ask": [consequence]})]).asks[0].message, words)
+}
