@@ -125,11 +125,11 @@ final class Warnings {
         } else if (server.transport() instanceof Transport.Http http) {
             secrets(place, http.headers().values());
             certificate(place + ".tls", http.route().tls().own());
-            if (!server.paths().local() && ListenAddress.isLoopback(http.url().getHost())) {
+            if (!server.declaresLocal() && ListenAddress.isLoopback(http.url().getHost())) {
                 add(
                         Code.LOOPBACK_NOT_LOCAL,
                         place + ": the url is loopback but symlinks in its paths are not followed; if it shares this"
-                                + " machine's files, set local: true");
+                                + " machine's files, set local: true, and otherwise local: false");
             }
         }
         String root = server.paths().root();

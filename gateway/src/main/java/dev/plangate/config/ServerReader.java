@@ -43,6 +43,7 @@ final class ServerReader {
                 server.get("shared").or(false, Field::bool),
                 server.get("idle").or(DEFAULT_IDLE, Quantities::positiveDuration),
                 DeclaredContracts.read(server.get("tools")),
+                server.get("local").isPresent(),
                 server.get("tools").entries().values().stream()
                         .anyMatch(tool -> !tool.get("arguments").entries().isEmpty()));
     }

@@ -15,6 +15,7 @@ import java.util.Set;
  * @param timeout the longest wait for one call's result
  * @param shared whether all sessions use one process or upstream session
  * @param idle how long an unused process or upstream session is kept
+ * @param declaresLocal whether {@code local} is written, and not left at its default
  * @param declaresRoles whether any contract gives any argument a role
  */
 public record ServerSettings(
@@ -28,6 +29,7 @@ public record ServerSettings(
         boolean shared,
         Duration idle,
         DeclaredContracts contracts,
+        boolean declaresLocal,
         boolean declaresRoles) {
 
     /** With a trailing underscore, {@code a___b} could be tool {@code b} of {@code a_} or {@code _b} of {@code a}. */

@@ -64,7 +64,7 @@ class CheckCommandTest {
             server-key | lead-key | key_given_to_server
             admin, approver | admin | no_approver
             admin, approver | approver | no_admin
-            local: true | local: false | loopback_not_local
+            local: true | shared: false | loopback_not_local
             root: . | root: none | folder_missing
             arguments: {path: read_path} | consequence: read | no_argument_roles
             group:dev | group:ops | unknown_name
@@ -76,6 +76,11 @@ class CheckCommandTest {
             """)
     void eachWeakSpotDrawsItsWarning(String sound, String weak, String code) throws IOException {
         assertThat(warnings(SOUND.replace(sound, weak))).containsExactlyInAnyOrder(code, "egress_unbound");
+    }
+
+    @Test
+    void aLoopbackServerThatIsDeclaredRemoteDrawsNoWarning() throws IOException {
+        assertThat(warnings(SOUND.replace("local: true", "local: false"))).containsExactly("egress_unbound");
     }
 
     @Test

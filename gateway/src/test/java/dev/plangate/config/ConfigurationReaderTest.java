@@ -75,6 +75,7 @@ class ConfigurationReaderTest {
                         false,
                         Duration.ofMinutes(10),
                         DeclaredContracts.NONE,
+                        false,
                         false));
         assertThat(read.servers().get("far").paths()).isEqualTo(PathContext.REMOTE);
         assertThat(read.servers().get("far").transport()).hasToString("https://example.com");
