@@ -13,7 +13,6 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** A gateway and its server, running from a temporary folder. Closing ends both and removes the folder. */
 public final class Demo implements AutoCloseable {
@@ -43,8 +42,7 @@ public final class Demo implements AutoCloseable {
     /** Hands over each scene as it happens. Fails at the first that is not as it should be, or once {@code stopped}. */
     public void play(Consumer<Scene> audience, BooleanSupplier stopped) throws DemoFailure, InterruptedException {
         Operator operator = new Operator(configuration, folder.plan(), clock);
-        // A connection for each request: the listener can stall one on which it answered before the request ended.
-        Supplier<ConsoleClient> console = () -> new ConsoleClient(URI.create(gateway.consoleUrl()), personKey());
+        ConsoleClient console = new ConsoleClient(URI.create(gateway.consoleUrl()), personKey());
         try (Host host = new Host(endpoint(), agentKey())) {
             new Story(operator, host, console, audience, stopped).tell(endpoint(), folder.serverLog());
         } catch (ConsoleException | StoreException e) {

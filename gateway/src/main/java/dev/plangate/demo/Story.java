@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -26,19 +25,14 @@ final class Story {
 
     private final Operator operator;
     private final Host host;
-    private final Supplier<ConsoleClient> console;
+    private final ConsoleClient console;
     private final Consumer<Scene> audience;
     private final BooleanSupplier stopped;
     private final List<ToolUse> allowed = new ArrayList<>();
     private final List<ToolUse> refused = new ArrayList<>();
     private final List<String> decisions = new ArrayList<>();
 
-    Story(
-            Operator operator,
-            Host host,
-            Supplier<ConsoleClient> console,
-            Consumer<Scene> audience,
-            BooleanSupplier stopped) {
+    Story(Operator operator, Host host, ConsoleClient console, Consumer<Scene> audience, BooleanSupplier stopped) {
         this.operator = operator;
         this.host = host;
         this.console = console;
@@ -102,7 +96,7 @@ final class Story {
             throw new DemoFailure(use + " should have waited for a person");
         }
         JsonNode item = held.get();
-        console.get().answer(item.path("id").asString(), Choice.SESSION, null);
+        console.answer(item.path("id").asString(), Choice.SESSION, null);
         audience.accept(new Scene.Approved(
                 DemoFolder.PERSON,
                 WireNames.of(Choice.SESSION),
@@ -139,10 +133,9 @@ final class Story {
     /** Gives the console's item if the call is held. */
     private Optional<JsonNode> awaitHoldOrAnswer(ToolUse use, CompletableFuture<Outcome> call)
             throws DemoFailure, InterruptedException {
-        await(() -> call.isDone() || !console.get().approvalIds().isEmpty(), "an answer to " + use);
-        Optional<JsonNode> held = call.isDone()
-                ? Optional.empty()
-                : console.get().approvals().stream().findFirst();
+        await(() -> call.isDone() || !console.approvalIds().isEmpty(), "an answer to " + use);
+        Optional<JsonNode> held =
+                call.isDone() ? Optional.empty() : console.approvals().stream().findFirst();
         held.map(Scene.Held::new).ifPresent(audience);
         return held;
     }

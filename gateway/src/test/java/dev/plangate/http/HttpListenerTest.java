@@ -88,6 +88,25 @@ class HttpListenerTest {
     }
 
     @Test
+    void servesTheNextRequestAfterAnAnswerThatOvertookItsBody() throws IOException {
+        listener.close();
+        listener = new HttpListener(loops, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256, null);
+        listener.serve(exchange -> {
+            Futures.then(exchange.readBody(new Body(10, budget.forRequestOf("a"))), Body::close, failure -> {});
+            exchange.respondText(HttpResponseStatus.OK, "early " + exchange.path());
+        });
+
+        try (Socket socket = connect("POST /first HTTP/1.1\r\nContent-Length: 2\r\n\r\na")) {
+            assertThat(socket.getInputStream().readNBytes(12)).asString(UTF_8).isEqualTo("HTTP/1.1 200");
+            socket.getOutputStream().write(("b" + LAST).getBytes(UTF_8));
+
+            assertThat(socket.getInputStream().readAllBytes())
+                    .asString(UTF_8)
+                    .containsSubsequence("early /first", "early /last");
+        }
+    }
+
+    @Test
     void refusesAnAnnouncedBodyWithoutAskingForIt() throws IOException {
         assertThat(talk("POST / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 11\r\n\r\n"))
                 .startsWith("HTTP/1.1 413");
