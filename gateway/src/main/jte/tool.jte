@@ -13,6 +13,9 @@
     <span class="badge ${WireNames.of(consequence)}">${Words.of(consequence)}</span>
   </summary>
   @template.values(values = Cards.definition(entry))
+  @for(String note : tool.schema().notes())
+    <p>Schema: <bdi>${SafeText.visible(note)}</bdi></p>
+  @endfor
   <p class="quiet">Your answer holds for this version only (<code>${tool.definition().digest()}</code>). If the server changes the tool, it waits here again.</p>
   <div class="decision">
     @if(offered.answers().isEmpty())

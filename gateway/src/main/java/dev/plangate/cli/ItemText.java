@@ -58,6 +58,7 @@ final class ItemText {
         boolean changed = tool.has("pinned_definition");
         heading(tool, "the tool " + toolName(tool) + (changed ? " has changed" : " is new"));
         field("Digest", tool.path("digest").asString());
+        tool.path("notes").forEach(note -> field("Schema", note.asString()));
         json("Definition", tool.path("definition"));
         if (changed) {
             json("Approved before", tool.path("pinned_definition"));

@@ -49,6 +49,10 @@ final class ToolsCommand {
                 return ExitCode.FINE;
             }
             printTable(tools);
+            for (JsonNode tool : tools) {
+                tool.path("notes")
+                        .forEach(note -> print("Schema of " + ItemText.toolName(tool) + ": " + note.asString()));
+            }
             servers.forEach(one -> outage(one).ifPresent(this::print));
             long waiting = tools.stream().filter(ToolsCommand::waits).count();
             if (waiting > 0) {

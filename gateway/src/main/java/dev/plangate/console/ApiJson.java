@@ -82,7 +82,8 @@ final class ApiJson {
                 .put("tool", entry.tool().name())
                 .put("status", WireNames.of(entry.status()))
                 .put("consequence", WireNames.of(entry.tool().contract().consequence()))
-                .put("digest", entry.tool().definition().digest());
+                .put("digest", entry.tool().definition().digest())
+                .set("notes", Json.array(entry.tool().schema().notes()));
     }
 
     private static ObjectNode toolWithDefinition(CatalogEntry entry) {

@@ -72,6 +72,16 @@ class PersonCommandsTest {
     }
 
     @Test
+    void anAdminIsToldOfAPatternThatIsNotEnforced() {
+        console.offerWithPattern("write", "^(?!a)");
+        assertThat(as("admin", "approvals", "list").succeeded().out()).contains("Schema: the pattern", "is skipped");
+        assertThat(as("admin", "tools", "list").succeeded().out()).contains("Schema of files/write: the pattern");
+
+        console.offerWithPattern("write", "^a");
+        assertThat(as("admin", "tools", "list").succeeded().out()).doesNotContain("Schema of");
+    }
+
+    @Test
     void whatIsMissingIsSaidPlainly() {
         CommandResult.plangate("approvals", "list").isBadInput("set PLANGATE_KEY");
         CommandResult.of(Map.of("PLANGATE_KEY", "a\nb"), "tools", "list").isBadInput("no key has");

@@ -33,6 +33,18 @@ class PagesTest {
     }
 
     @Test
+    void aToolsCardNamesAPatternThatIsNotEnforced() {
+        console.offerWithPattern("write", "(?<b>a)(?!a)");
+
+        assertThat(console.signedIn("admin")
+                        .get("/approvals/" + console.tool("write").id())
+                        .is(200)
+                        .text())
+                .contains("is skipped")
+                .doesNotContain("<b>a");
+    }
+
+    @Test
     void theLinkNeedsALoginAndLeadsBackAfterIt() {
         String place = "approvals/" + console.hold("{\"path\": \"notes.md\"}");
 

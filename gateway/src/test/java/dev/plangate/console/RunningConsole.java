@@ -39,6 +39,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A console on a free port, over a real store, catalog and approvals. The test plays the gate and the servers. */
 public final class RunningConsole implements AutoCloseable {
@@ -122,11 +123,22 @@ public final class RunningConsole implements AutoCloseable {
 
     /** The server lists these tools, each with this description. */
     public void offer(String description, String... names) {
+        offer(Json.object().put("type", "object"), description, names);
+    }
+
+    /** The server lists one tool, whose argument must match this pattern. */
+    public void offerWithPattern(String name, String pattern) {
+        ObjectNode schema = Json.object().put("type", "object");
+        schema.putObject("properties").putObject("text").put("pattern", pattern);
+        offer(schema, "Takes text.", name);
+    }
+
+    private void offer(JsonNode schema, String description, String... names) {
         List<ToolDefinition> tools = Stream.of(names)
                 .map(name -> ToolDefinition.of(Json.object()
                         .put("name", name)
                         .put("description", description)
-                        .set("inputSchema", Json.object().put("type", "object"))))
+                        .set("inputSchema", schema)))
                 .toList();
         catalog.onListed("files", new View("any", 0), tools, false).join();
         catalog.onSurveyed("files");
