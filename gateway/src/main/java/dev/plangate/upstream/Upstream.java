@@ -96,7 +96,8 @@ public final class Upstream {
                     ServerSession session = sessionFor(client, purpose);
                     return session.listed().thenApply(listed -> Optional.of(session.view()));
                 })
-                .exceptionally(failure -> Optional.empty());
+                .exceptionally(failure -> Optional.empty())
+                .completeOnTimeout(Optional.empty(), OPENING_WAIT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /**
@@ -132,6 +133,9 @@ public final class Upstream {
 
     /** All pages of one of the server's lists, as this host would get them. Call it on {@code loop}. */
     public CompletableFuture<Pages> list(Client client, EventLoop loop, String method, String member) {
+        if (down) {
+            return CompletableFuture.failedFuture(UpstreamException.notRun("it is being retried"));
+        }
         Supplier<CompletableFuture<Pages>> read = () -> connect(client, loop).thenCompose(line -> {
             line.release();
             return EventLoops.resumeOn(
