@@ -6,7 +6,21 @@ tier_questions(grant) := {{"kind": "every_time"}} if {
 	unplanned_tier in grant.ask
 } else := set()
 
-unplanned_tier := input.tool.consequence if not planned
+unplanned_tier := input.tool.consequence if {
+	not planned
+	not only_runs_commands
+}
+
+# Then the grant's commands say whether to ask. Any other effect would ride along unseen, so it leaves that to the tier.
+only_runs_commands if {
+	count(input.facts.commands) > 0
+	every path in input.facts.paths {
+		path.access == "read"
+	}
+	every kind in ["urls", "recipients", "resources", "amounts"] {
+		not input.facts[kind][0]
+	}
+}
 
 asks_under_any_grant if {
 	asks_every_time

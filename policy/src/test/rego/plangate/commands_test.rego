@@ -23,3 +23,19 @@ test_other_commands_ask_about_themselves[text] if {
 test_no_pattern_covers_a_chain if asks([shell, run("npm test && id", false)]) == ["policy.grants[0].commands"]
 
 test_a_plan_does_not_excuse_a_command if asks([shell, step(true), run("id", true)]) == ["policy.grants[0].commands"]
+
+asking_shell := grant({"ask": ["act"], "paths": {"write": under("/work")}, "commands": shell.policy.grants[0].commands})
+
+test_a_listed_command_answers_for_its_tier if judge([asking_shell, tier("act"), run("git status", true)]) == allowed
+
+test_another_command_asks_only_about_itself if {
+	asks([asking_shell, tier("act"), run("id", true)]) == ["policy.grants[0].commands"]
+}
+
+test_a_listed_command_does_not_excuse_a_write_beside_it if {
+	asks([asking_shell, tier("act"), run("git status", true), path("write", "/work/a")]) == ["policy.grants[0].ask"]
+}
+
+test_a_listed_command_does_not_excuse_a_deletion if {
+	count(asks([asking_shell, tier("delete"), run("git status", true)])) == 1
+}

@@ -205,7 +205,7 @@ asking:
     - [read, {path: /srv/a}, allow]
     - [write, {path: /srv/a}, ask ask]
     - [write, {path: /srv/a}, allow, loose]
-    - [run, {command: ls}, ask commands ask]
+    - [run, {command: ls}, ask commands]
     - [erase, {path: /srv/a}, ask once consequence]
     - [erase, {path: /srv/a}, ask once consequence, loose]
     - [erase, {path: /srv/a}, allow, fixed]
