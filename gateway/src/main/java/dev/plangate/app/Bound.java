@@ -36,7 +36,9 @@ record Bound(HttpListener listener, String url) implements AutoCloseable {
                             + new ListenAddress(host, listener.address().getPort()));
         } catch (IOException e) {
             throw new BadInputException(
-                    configuration.file(), "listen." + name + ": cannot listen on " + wanted + ": " + e.getMessage());
+                    configuration.file(),
+                    "listen." + name + ": cannot listen on " + wanted + ": " + e.getMessage()
+                            + "; give it another address there");
         }
     }
 

@@ -37,8 +37,11 @@ final class PlanSignCommand implements Callable<Integer> {
             description = "The plan's id (default: a random one). Uses and revocation are kept by id.")
     private @Nullable String id;
 
-    @Option(names = "--approver", paramLabel = "NAME", description = "Who approved the plan, for the audit log.")
-    private @Nullable String approver;
+    @Option(
+            names = "--approver",
+            paramLabel = "NAME",
+            description = "Who approved the plan, for the audit log (default: local:USER, your login name).")
+    private String approver = "local:" + System.getProperty("user.name");
 
     PlanSignCommand(Invocation invocation) {
         this.invocation = invocation;
