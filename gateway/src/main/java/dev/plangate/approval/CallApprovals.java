@@ -3,6 +3,7 @@ package dev.plangate.approval;
 import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.KeyedDigests;
 import dev.plangate.audit.RecordIds;
+import dev.plangate.contract.Consequence;
 import dev.plangate.decision.Reason;
 import dev.plangate.document.Json;
 import dev.plangate.key.SigningKey;
@@ -42,7 +43,7 @@ public final class CallApprovals implements AutoCloseable {
 
     private final ApprovalStore store;
     private final SessionStore sessions;
-    private final ApprovalLimits limits;
+
     private final Clock clock;
     private final ScheduledExecutorService scheduler;
     private final AuditRecords records;
@@ -52,6 +53,7 @@ public final class CallApprovals implements AutoCloseable {
     private final SessionGrants grants = new SessionGrants(MOST_SESSION_GRANTS);
     private final HeldCalls held = new HeldCalls();
     private final Future<?> sweeps;
+    private volatile ApprovalLimits limits;
 
     private CallApprovals(
             Store store, SigningKey key, ApprovalLimits limits, Clock clock, ScheduledExecutorService scheduler) {
@@ -75,6 +77,16 @@ public final class CallApprovals implements AutoCloseable {
         return new CallApprovals(store, key, limits, clock, scheduler);
     }
 
+    /** For approvals that are opened from now on. */
+    public void adopt(ApprovalLimits next) {
+        limits = next;
+    }
+
+    /** Ends the wait of every held call, so that it is judged by the rules that now stand. */
+    public void judgeHeldCallsAgain() {
+        held.all().forEach(waiter -> waiter.finish(new WaitResult.JudgeAgain()));
+    }
+
     /** Opens or joins the call's approval, and holds the call for the configured time. */
     public Wait ask(Question question) {
         return ask(question, limits.hold());
@@ -89,8 +101,9 @@ public final class CallApprovals implements AutoCloseable {
 
     /** The session approval that covers all these reasons, from memory. Not for a call that asks every time. */
     public Optional<SessionGrant> sessionApproval(
-            String agent, String session, String server, String toolDigest, List<Reason> reasons) {
-        return grants.covering(agent, session, server, toolDigest, reasons, clock.instant());
+            String agent, String session, String server, String toolDigest, Consequence tier, List<Reason> reasons) {
+        return grants.covering(
+                agent, session, server, SessionGrants.subject(toolDigest, tier), reasons, clock.instant());
     }
 
     /** Ends the session, if the store has it, and its approvals. Ending it through the store does the same. */
@@ -143,7 +156,7 @@ public final class CallApprovals implements AutoCloseable {
                         prompt.agent(),
                         approval.session(),
                         prompt.server(),
-                        prompt.toolDigest(),
+                        SessionGrants.subject(prompt.toolDigest(), prompt.consequence()),
                         prompt.reasons(),
                         reply.person(),
                         clock.instant().plus(SessionGrants.LIFETIME));
@@ -201,6 +214,12 @@ public final class CallApprovals implements AutoCloseable {
     }
 
     private void join(Waiter waiter, StoredApproval approval) {
+        if (isOutdated(approval, waiter.question())) {
+            (approval.state() == State.WAITING ? expire(approval) : store.useUp(approval.id()))
+                    .thenRun(() -> openOrJoin(waiter))
+                    .exceptionally(failure -> fail(waiter, failure));
+            return;
+        }
         waiter.approvalId().complete(approval.id());
         if (approval.state() != State.WAITING) {
             settle(waiter, approval);
@@ -216,6 +235,13 @@ public final class CallApprovals implements AutoCloseable {
         logFailure(store.find(approval.id())
                 .thenAccept(found ->
                         found.filter(now -> now.state() != State.WAITING).ifPresent(this::release)));
+    }
+
+    /** It was asked under other rules. A denial stands all the same. */
+    private static boolean isOutdated(StoredApproval approval, Question question) {
+        Reply reply = approval.reply();
+        return (reply == null || reply.answer() != Answer.DENY)
+                && !Prompt.of(approval).hasTermsOf(question);
     }
 
     private void timeUp(Waiter waiter, StoredApproval approval, boolean expired) {

@@ -30,6 +30,12 @@ final class HeldCalls {
         return group == null ? Set.of() : group.waiters();
     }
 
+    synchronized List<Waiter> all() {
+        return byApproval.values().stream()
+                .flatMap(group -> group.waiters().stream())
+                .toList();
+    }
+
     /** From now on every call is answered pending instead of being held. */
     void close() {
         List<Group> groups;

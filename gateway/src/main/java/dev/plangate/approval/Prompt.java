@@ -91,6 +91,13 @@ public record Prompt(
                 + " hours. A call that asks for any other reason still asks.";
     }
 
+    /** Whether it shows the question's tier, to the people who may answer the question. */
+    boolean hasTermsOf(Question question) {
+        return consequence == question.consequence()
+                && approvers.equals(question.approvers())
+                && Objects.equals(owner, question.owner());
+    }
+
     ApprovalSubject subject(StoredApproval approval) {
         return new ApprovalSubject(approval.id(), agent, run, approval.session(), server, tool, shownDigest);
     }

@@ -1,6 +1,8 @@
 package dev.plangate.approval;
 
+import dev.plangate.contract.Consequence;
 import dev.plangate.decision.Reason;
+import dev.plangate.document.WireNames;
 import dev.plangate.store.SessionGrant;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +25,11 @@ final class SessionGrants {
 
     SessionGrants(int capacity) {
         this.capacity = capacity;
+    }
+
+    /** What a grant is for: one definition at one tier, so that it lapses when a contract gives the tool another. */
+    static String subject(String toolDigest, Consequence consequence) {
+        return toolDigest + "/" + WireNames.of(consequence);
     }
 
     /** Whether each reason was shown, judging by its code, rule and value. */

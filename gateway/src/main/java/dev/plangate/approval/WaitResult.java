@@ -19,6 +19,9 @@ public sealed interface WaitResult {
     /** The hold is over, and the approval waits on until {@code expires}. */
     record Pending(String approvalId, Instant expires) implements WaitResult {}
 
+    /** The rules have changed. The approval waits on, for the call to join if it still needs it. */
+    record JudgeAgain() implements WaitResult {}
+
     /** The agent already has {@code limit} approvals waiting. */
     record OverLimit(int limit) implements WaitResult {}
 }

@@ -1,11 +1,13 @@
 package dev.plangate.audit;
 
+import dev.plangate.document.Json;
 import dev.plangate.document.WireNames;
 import dev.plangate.store.AuditEntry;
 import dev.plangate.store.PlanRef;
 import dev.plangate.store.StoredApproval;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +80,18 @@ public final class AuditRecords {
                 .text("person", person)
                 .flag("succeeded", succeeded)
                 .text("address", address)
+                .finish(false);
+    }
+
+    /** Another configuration takes effect. The lists name servers. */
+    public AuditEntry reload(
+            String trigger, String policy, String previousPolicy, List<String> started, List<String> stopped) {
+        return new RecordWriter("reload", clock)
+                .text("trigger", trigger)
+                .text("policy", policy)
+                .text("previous_policy", previousPolicy)
+                .treeIfAny("servers_started", Json.array(started))
+                .treeIfAny("servers_stopped", Json.array(stopped))
                 .finish(false);
     }
 

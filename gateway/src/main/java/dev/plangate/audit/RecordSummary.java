@@ -39,6 +39,7 @@ public final class RecordSummary {
             case "login" ->
                 (json.path("succeeded").asBoolean(false) ? text(json, "person") : "refused") + " from "
                         + text(json, "address");
+            case "reload" -> "on " + text(json, "trigger") + ", policy " + text(json, "policy");
             case SigningNotary.START -> "chain " + text(json, "chain");
             case SigningNotary.CHECKPOINT ->
                 "signed up to seq " + text(json, "seq") + (json.path("closing").asBoolean(false) ? ", closing" : "");

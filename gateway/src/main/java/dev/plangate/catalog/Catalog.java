@@ -4,14 +4,11 @@ import dev.plangate.audit.AuditRecords;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.contract.Tool;
 import dev.plangate.contract.ToolDefinition;
-import dev.plangate.io.Futures;
 import dev.plangate.io.OverloadedException;
 import dev.plangate.io.Workers;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.store.PinStore;
 import dev.plangate.store.StoredPins;
-import dev.plangate.upstream.ListingObserver;
-import dev.plangate.upstream.Upstream;
 import dev.plangate.upstream.View;
 import java.util.Collection;
 import java.util.Collections;
@@ -23,8 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,48 +30,57 @@ import org.slf4j.LoggerFactory;
  * Checks what servers list against the pins, and publishes the result as snapshots. All changes happen on one thread
  * of its own; reading takes no lock.
  */
-public final class Catalog implements ListingObserver, AutoCloseable {
+public final class Catalog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
 
     /** Names that a server no longer lists keep their pins, up to this multiple of {@code limits.tools}. */
     private static final int REMEMBERED_PER_LISTED = 2;
 
     private final Workers thread = new Workers("catalog", 1, 4096);
-    private final Map<String, ServerPins> pins = new LinkedHashMap<>();
-    private final Map<String, CompletableFuture<Void>> settled = new LinkedHashMap<>();
+    private final PinStore store;
+    private final AuditRecords records;
     private final List<BiConsumer<String, String>> listeners = new CopyOnWriteArrayList<>();
     private final int toolLimit;
-    private volatile CatalogSnapshot snapshot;
+    private volatile Edition edition = new Edition(Map.of(), CatalogSnapshot.EMPTY);
 
-    /** Blocks while the pins are loaded. */
-    public Catalog(Collection<ServerSettings> servers, int toolLimit, PinStore store, AuditRecords records) {
+    /** It has no servers until it is revised. */
+    public Catalog(int toolLimit, PinStore store, AuditRecords records) {
         this.toolLimit = toolLimit;
-        StoredPins stored = store.load().join();
-        Map<String, ServerTools> starting = new LinkedHashMap<>();
-        for (ServerSettings server : servers) {
-            pins.put(server.name(), new ServerPins(server, stored, store, records));
-            settled.put(server.name(), new CompletableFuture<>());
-            starting.put(server.name(), ServerTools.starting(server.name()));
-        }
-        snapshot = new CatalogSnapshot(starting, Map.of());
-    }
-
-    public CatalogSnapshot snapshot() {
-        return snapshot;
+        this.store = store;
+        this.records = records;
     }
 
     /**
-     * Completes, on any thread, when the server has been listed or has failed. The first to ask starts a bounded wait;
-     * once that is over nobody waits again, so a hung server slows only the first lists.
+     * Goes over to these servers. The {@code kept} ones keep their listings; the others begin with their pins alone.
+     * Blocks.
+     *
+     * @param adopt is given the new edition, while nothing else changes. If it throws, the catalog stays as it was.
      */
-    public CompletableFuture<Void> settled(String server) {
-        CompletableFuture<Void> first = Objects.requireNonNull(settled.get(server));
-        return first.completeOnTimeout(null, Upstream.OPENING_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+    public void revise(Collection<ServerSettings> servers, Set<String> kept, Consumer<Edition> adopt) {
+        thread.run(() -> {
+                    Edition next = draft(servers, kept);
+                    adopt.accept(next);
+                    edition.feeds().forEach((server, feed) -> {
+                        if (!kept.contains(server)) {
+                            feed.end();
+                        }
+                    });
+                    edition = next;
+                    servers.forEach(this::adopt);
+                    return next;
+                })
+                .join();
     }
 
+    public CatalogSnapshot snapshot() {
+        return edition.snapshot();
+    }
+
+    /** See {@link Edition#settled}. */
     public CompletableFuture<Void> allSettled() {
+        Edition now = edition;
         return CompletableFuture.allOf(
-                settled.keySet().stream().map(this::settled).toArray(CompletableFuture<?>[]::new));
+                now.feeds().keySet().stream().map(now::settled).toArray(CompletableFuture<?>[]::new));
     }
 
     /** The listener hears a server's name and the {@code list_changed} notification to send for it. It must be brief. */
@@ -89,7 +95,7 @@ public final class Catalog implements ListingObserver, AutoCloseable {
     public CompletableFuture<Optional<CatalogEntry>> rule(String id, boolean approve, String person) {
         return thread.run(() -> {
             Optional<CatalogEntry> found =
-                    snapshot.entries().filter(entry -> entry.id().equals(id)).findFirst();
+                    snapshot().entries().filter(entry -> entry.id().equals(id)).findFirst();
             found.filter(entry -> entry.status() != (approve ? ToolStatus.APPROVED : ToolStatus.DENIED))
                     .ifPresent(entry -> {
                         String server = entry.tool().server();
@@ -100,75 +106,43 @@ public final class Catalog implements ListingObserver, AutoCloseable {
                                 .map(other -> other.tool().definition().digest())
                                 .collect(Collectors.toSet());
                         pinsOf(server).rule(entry.tool().definition(), approve, person, stillOffered);
-                        snapshot = snapshot.with(restated(before));
+                        edition.put(restated(before));
                         announce(server, Mcp.TOOLS_CHANGED);
                     });
             return found;
         });
     }
 
-    @Override
-    public CompletableFuture<?> onListed(String server, View view, List<ToolDefinition> tools, boolean announced) {
-        return thread.run(() -> {
-            requireRoom(server, tools);
-            ServerTools before = current(server);
-            Map<String, CatalogEntry> earlier =
-                    before.views().getOrDefault(view, before.views().get(view.common()));
-            pinsOf(server).see(tools, earlier == null && !announced);
-            Map<String, CatalogEntry> listed = describe(before, tools);
-            ServerTools next = before.with(view, listed);
-            snapshot = snapshot.with(next);
-            if (!before.isAvailable()) {
-                announceAll(server);
-            } else if (announced || (earlier != null && !earlier.equals(listed))) {
-                announce(server, Mcp.TOOLS_CHANGED);
-            }
-            Set<CatalogEntry> known = before.entries().collect(Collectors.toSet());
-            if (!before.isAvailable() || !known.containsAll(listed.values())) {
-                report(next);
-            }
-            return next;
-        });
+    void takeListing(String server, View view, List<ToolDefinition> tools, boolean announced) {
+        requireRoom(server, tools);
+        ServerTools before = current(server);
+        Map<String, CatalogEntry> earlier =
+                before.views().getOrDefault(view, before.views().get(view.common()));
+        pinsOf(server).see(tools, earlier == null && !announced);
+        Map<String, CatalogEntry> listed = describe(before, tools);
+        ServerTools next = before.with(view, listed);
+        edition.put(next);
+        if (!before.isAvailable()) {
+            announceAll(server);
+        } else if (announced || (earlier != null && !earlier.equals(listed))) {
+            announce(server, Mcp.TOOLS_CHANGED);
+        }
+        Set<CatalogEntry> known = before.entries().collect(Collectors.toSet());
+        if (!before.isAvailable() || !known.containsAll(listed.values())) {
+            report(next);
+        }
     }
 
-    @Override
-    public void onSurveyed(String server) {
-        inTurn(() -> {
-            pinsOf(server).endSurvey();
-            settle(server);
-        });
+    void markUnavailable(String server, String why) {
+        ServerTools before = current(server);
+        edition.put(before.unavailable(why));
+        if (before.isAvailable()) {
+            announceAll(server);
+        }
     }
 
-    @Override
-    public void onUnavailable(String server, String why) {
-        inTurn(() -> {
-            ServerTools before = current(server);
-            snapshot = snapshot.with(before.unavailable(why));
-            settle(server);
-            if (before.isAvailable()) {
-                announceAll(server);
-            }
-        });
-    }
-
-    @Override
-    public void onViewEnded(String server, View view) {
-        inTurn(() -> snapshot = snapshot.with(current(server).without(view)));
-    }
-
-    @Override
-    public void onOtherListChanged(String server, String notification) {
-        announce(server, notification);
-    }
-
-    @Override
-    public boolean hasView(String server, View view) {
-        return current(server).views().containsKey(view);
-    }
-
-    @Override
-    public boolean isFirstUse(String server) {
-        return pinsOf(server).isFirstUse();
+    void dropView(String server, View view) {
+        edition.put(current(server).without(view));
     }
 
     @Override
@@ -176,8 +150,39 @@ public final class Catalog implements ListingObserver, AutoCloseable {
         thread.close();
     }
 
+    private Edition draft(Collection<ServerSettings> servers, Set<String> kept) {
+        StoredPins stored = store.load().join();
+        Map<String, Feed> feeds = new LinkedHashMap<>();
+        CatalogSnapshot drafted = CatalogSnapshot.EMPTY;
+        for (ServerSettings server : servers) {
+            String name = server.name();
+            if (kept.contains(name)) {
+                feeds.put(name, feedOf(name));
+                drafted = drafted.with(
+                        changesContracts(server) ? current(name).under(server.contracts()) : current(name));
+            } else {
+                feeds.put(name, new Feed(this, thread, new ServerPins(server, stored, store, records)));
+                drafted = drafted.with(ServerTools.starting(name));
+            }
+        }
+        return new Edition(feeds, drafted);
+    }
+
+    private void adopt(ServerSettings server) {
+        boolean worthReporting =
+                changesContracts(server) && current(server.name()).isAvailable();
+        pinsOf(server.name()).adopt(server);
+        if (worthReporting) {
+            report(current(server.name()));
+        }
+    }
+
+    private boolean changesContracts(ServerSettings server) {
+        return !server.contracts().equals(pinsOf(server.name()).settings().contracts());
+    }
+
     private void requireRoom(String server, List<ToolDefinition> tools) {
-        long others = snapshot.servers().stream()
+        long others = snapshot().servers().stream()
                 .filter(other -> !other.server().equals(server))
                 .mapToLong(other -> other.tools(null).size())
                 .sum();
@@ -214,26 +219,13 @@ public final class Catalog implements ListingObserver, AutoCloseable {
         return Collections.unmodifiableMap(entries);
     }
 
-    private void settle(String server) {
-        Objects.requireNonNull(settled.get(server)).complete(null);
-    }
-
     private void announceAll(String server) {
         List.of(Mcp.TOOLS_CHANGED, Mcp.PROMPTS_CHANGED, Mcp.RESOURCES_CHANGED)
                 .forEach(notification -> announce(server, notification));
     }
 
-    private void announce(String server, String notification) {
+    void announce(String server, String notification) {
         listeners.forEach(listener -> listener.accept(server, notification));
-    }
-
-    private void inTurn(Runnable change) {
-        Futures.logFailure(
-                thread.run(() -> {
-                    change.run();
-                    return true;
-                }),
-                "Updating the catalog");
     }
 
     private void report(ServerTools listed) {
@@ -253,10 +245,14 @@ public final class Catalog implements ListingObserver, AutoCloseable {
     }
 
     private ServerTools current(String server) {
-        return Objects.requireNonNull(snapshot.server(server));
+        return Objects.requireNonNull(snapshot().server(server));
     }
 
     private ServerPins pinsOf(String server) {
-        return Objects.requireNonNull(pins.get(server));
+        return feedOf(server).pins();
+    }
+
+    private Feed feedOf(String server) {
+        return Objects.requireNonNull(edition.feeds().get(server));
     }
 }

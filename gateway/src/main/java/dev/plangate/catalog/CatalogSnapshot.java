@@ -13,6 +13,8 @@ public final class CatalogSnapshot {
     /** A server and a tool's own name there. The tool need not exist. */
     public record Address(String server, String tool) {}
 
+    static final CatalogSnapshot EMPTY = new CatalogSnapshot(Map.of(), Map.of());
+
     private final Map<String, ServerTools> servers;
     /** Only the names that had to be reshaped. */
     private final Map<String, Address> byReshapedName;

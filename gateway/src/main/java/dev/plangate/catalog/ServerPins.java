@@ -20,13 +20,13 @@ import java.util.Set;
 final class ServerPins {
     private static final String FIRST_USE = "attach: first_use";
 
-    private final ServerSettings settings;
     private final PinStore store;
     private final AuditRecords records;
     private final Map<String, Pin> pins = new HashMap<>();
     /** Nothing of this server had been pinned or ruled on when its survey began, and the survey is not over. */
     private volatile boolean firstUse;
 
+    private ServerSettings settings;
     private boolean attached;
     private boolean surveyed;
 
@@ -43,6 +43,11 @@ final class ServerPins {
 
     ServerSettings settings() {
         return settings;
+    }
+
+    void adopt(ServerSettings next) {
+        settings = next;
+        firstUse &= next.attach() == AttachMode.FIRST_USE;
     }
 
     Pin of(String tool) {

@@ -1,7 +1,10 @@
 package dev.plangate.catalog;
 
+import dev.plangate.contract.DeclaredContracts;
+import dev.plangate.contract.Tool;
 import dev.plangate.upstream.View;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +85,20 @@ public record ServerTools(
             next.put(new View("", 0), tools);
         }
         return new ServerTools(server, Collections.unmodifiableMap(next), problem);
+    }
+
+    ServerTools under(DeclaredContracts contracts) {
+        Map<String, CatalogEntry> byId = new HashMap<>();
+        entries().forEach(entry -> {
+            Tool old = entry.tool();
+            Tool tool = Tool.of(server, old.definition(), contracts.contractFor(server, old.name()));
+            byId.put(entry.id(), CatalogEntry.of(tool, entry.status(), entry.pinned()));
+        });
+        return map(view -> {
+            Map<String, CatalogEntry> next = new LinkedHashMap<>(view);
+            next.replaceAll((name, entry) -> byId.getOrDefault(entry.id(), entry));
+            return Collections.unmodifiableMap(next);
+        });
     }
 
     ServerTools map(UnaryOperator<Map<String, CatalogEntry>> change) {

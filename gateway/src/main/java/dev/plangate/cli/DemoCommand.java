@@ -39,6 +39,7 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         StopSignal signal = new StopSignal();
+        Signals.onHangUp(signal::raise);
         FutureTask<Boolean> stop = inBackground(signal);
         quietenLog();
         Path temporary = Path.of(System.getProperty("java.io.tmpdir"));

@@ -2,6 +2,7 @@ package dev.plangate.cli;
 
 import dev.plangate.config.Configuration;
 import dev.plangate.config.ConfigurationReader;
+import dev.plangate.config.ConfigurationSource;
 import dev.plangate.config.ConsoleLocation;
 import dev.plangate.config.OfflineSettings;
 import dev.plangate.document.BadInputException;
@@ -78,6 +79,10 @@ final class Invocation {
 
     Configuration configuration() {
         return reader().read(existingConfigurationFile());
+    }
+
+    ConfigurationSource configurationSource() {
+        return new ConfigurationSource(existingConfigurationFile(), environment);
     }
 
     OfflineSettings offlineSettings() {

@@ -1,13 +1,19 @@
 package dev.plangate.cli;
 
 import dev.plangate.app.Gateway;
+import dev.plangate.app.Reloader;
 import dev.plangate.config.Configuration;
+import dev.plangate.config.ConfigurationSource;
 import dev.plangate.document.Json;
+import dev.plangate.io.Futures;
 import java.time.Clock;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 
-@Command(name = "serve", description = "Run the gateway until it gets SIGTERM or Ctrl-C.")
+@Command(
+        name = "serve",
+        description = "Run the gateway until it gets SIGTERM or Ctrl-C. SIGHUP reloads its configuration.")
 final class ServeCommand implements Callable<Integer> {
     private final Invocation invocation;
 
@@ -17,9 +23,14 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Configuration configuration = invocation.configuration();
+        ConfigurationSource source = invocation.configurationSource();
+        CompletableFuture<Reloader> reloader = new CompletableFuture<>();
+        // One that comes while the gateway starts waits for it.
+        Signals.onHangUp(() -> Futures.then(reloader, Reloader::request, never -> {}));
+        Configuration configuration = source.read();
         StopSignal stop = new StopSignal();
         try (Gateway gateway = Gateway.start(configuration, invocation.environment(), Clock.systemUTC())) {
+            reloader.complete(gateway.reloadFrom(source));
             announce(gateway);
             stop.await();
         }

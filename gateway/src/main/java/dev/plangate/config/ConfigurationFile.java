@@ -28,6 +28,7 @@ final class ConfigurationFile {
     private final Document document;
     private final Path folder;
     private final String home;
+    private final Consumer<Path> beforeReading;
     private final References references;
     private final ProxyVariables proxyVariables;
     private final Set<Path> ownFiles = new LinkedHashSet<>();
@@ -36,6 +37,12 @@ final class ConfigurationFile {
     private record Substituted(String text, Consumer<JsonNode> slot) {}
 
     ConfigurationFile(Path file, Map<String, String> environment) {
+        this(file, environment, named -> {});
+    }
+
+    /** {@code beforeReading} hears of each file that the configuration names. */
+    ConfigurationFile(Path file, Map<String, String> environment, Consumer<Path> beforeReading) {
+        this.beforeReading = beforeReading;
         this.document = Document.load(file);
         this.folder = Objects.requireNonNull(file.toAbsolutePath().getParent()).normalize();
         this.home = environment.getOrDefault("HOME", System.getProperty("user.home"));
@@ -148,6 +155,7 @@ final class ConfigurationFile {
     Path ownPath(String text, Field place) {
         Path path = path(text, place);
         ownFiles.add(path);
+        beforeReading.accept(path);
         // Kubernetes renews a mounted file by putting it in a new folder beside the link, so the whole mount counts.
         if (Files.isSymbolicLink(path) && Files.isSymbolicLink(path.resolveSibling("..data"))) {
             ownFiles.add(Objects.requireNonNull(path.getParent()));

@@ -4,6 +4,7 @@ import dev.plangate.document.Field;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Reads a configuration file, whole or in part. It creates and starts nothing. Every failure is a {@link
@@ -27,7 +28,11 @@ public final class ConfigurationReader {
     }
 
     public Configuration read(Path path) {
-        ConfigurationFile file = new ConfigurationFile(path, environment);
+        return read(path, named -> {});
+    }
+
+    Configuration read(Path path, Consumer<Path> beforeReading) {
+        ConfigurationFile file = new ConfigurationFile(path, environment, beforeReading);
         return file.read(EVERYTHING, root -> whole(root, file));
     }
 

@@ -9,18 +9,19 @@ import io.netty.handler.codec.http.HttpMethod;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Finds out which person sent a request. It looks only among people, so an agent's key is a wrong key. */
 final class Authenticator {
     private static final String CSRF_HEADER = "plangate-csrf";
 
-    private final Directory directory;
+    private final Supplier<Directory> directory;
     private final Logins logins;
     private final Guesses guesses;
     private final Store store;
     private final AuditRecords records;
 
-    Authenticator(Directory directory, Logins logins, Store store, Clock clock) {
+    Authenticator(Supplier<Directory> directory, Logins logins, Store store, Clock clock) {
         this.directory = directory;
         this.logins = logins;
         this.guesses = new Guesses(clock);
@@ -33,7 +34,7 @@ final class Authenticator {
         String authorization = request.headers().get(HttpHeaderNames.AUTHORIZATION);
         if (authorization != null) {
             return guesses.turn(request.peer())
-                    .thenApply(turn -> directory.person(authorization).orElseThrow(() -> {
+                    .thenApply(turn -> directory.get().person(authorization).orElseThrow(() -> {
                         guesses.countWrong(request.peer());
                         return Problem.unauthorized(
                                 "This is not a person's key. An agent's key never works on the console.");
@@ -52,12 +53,12 @@ final class Authenticator {
     CompletableFuture<Optional<String>> signIn(Request request, String key) {
         String address = request.peer().getHostAddress();
         return guesses.turn(request.peer()).thenCompose(turn -> {
-            Optional<Person> person = directory.personWithKey(key.strip());
+            Optional<Person> person = directory.get().personWithKey(key.strip());
             if (person.isEmpty() && !isWorthRecording(guesses.countWrong(request.peer()))) {
                 return CompletableFuture.completedFuture(Optional.empty());
             }
             return store.append(records.login(person.map(Person::name).orElse(null), person.isPresent(), address))
-                    .thenApply(recorded -> person.map(logins::begin));
+                    .thenApply(recorded -> person.map(known -> logins.begin(known, key.strip())));
         });
     }
 

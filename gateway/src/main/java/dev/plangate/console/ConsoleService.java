@@ -45,10 +45,20 @@ public final class ConsoleService implements HttpService, AutoCloseable {
             "cross-origin-opener-policy", "same-origin",
             "cross-origin-resource-policy", "same-origin");
 
+    private record Settings(Configuration configuration, Directory directory, Site site) {
+        Settings(Configuration configuration, InetSocketAddress listener) {
+            this(
+                    configuration,
+                    new Directory(configuration),
+                    new Site(listener, configuration.tlsOf("console") != null, configuration.publicUrl()));
+        }
+    }
+
     private final Workers workers = new Workers("console", 2, 1024);
-    private final Site site;
+    private final Logins logins;
     private final Api api;
     private final Pages pages;
+    private volatile Settings settings;
 
     /** {@code listener} is the address as it was bound. */
     public ConsoleService(
@@ -58,13 +68,20 @@ public final class ConsoleService implements HttpService, AutoCloseable {
             Catalog catalog,
             CallApprovals approvals,
             Clock clock) {
-        site = new Site(listener, configuration.tlsOf("console") != null, configuration.publicUrl());
-        Logins logins = new Logins(site, clock);
-        Authenticator authenticator = new Authenticator(new Directory(configuration), logins, store, clock);
+        settings = new Settings(configuration, listener);
+        logins = new Logins(() -> settings.site(), () -> settings.directory(), clock);
+        Authenticator authenticator = new Authenticator(() -> settings.directory(), logins, store, clock);
         ApprovalQueue queue = new ApprovalQueue(approvals, catalog, store, workers);
-        Revocations revocations = new Revocations(configuration, store.plans(), new AuditRecords(clock));
+        Revocations revocations =
+                new Revocations(() -> settings.configuration(), store.plans(), new AuditRecords(clock));
         api = new Api(authenticator, queue, catalog, revocations);
         pages = new Pages(authenticator, logins, queue, clock);
+    }
+
+    /** Takes the people, issuers and {@code public_url} of a reloaded configuration. */
+    public void adopt(Configuration next) {
+        settings = new Settings(next, settings.site().listener());
+        logins.endRevoked();
     }
 
     @Override
@@ -103,6 +120,7 @@ public final class ConsoleService implements HttpService, AutoCloseable {
     }
 
     private Request checked(Request request) {
+        Site site = settings.site();
         if (!site.permits(request.headers())) {
             throw Problem.forbidden("The request's Host or Origin is not this console's. If people reach it under"
                     + " that name, set public_url in the configuration.");

@@ -1,5 +1,6 @@
 package dev.plangate.console;
 
+import dev.plangate.config.KeyDigest;
 import dev.plangate.identity.Person;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param csrfToken the console's own pages hold it, and send it with whatever changes something
  */
-record Login(Person person, String csrfToken, Instant expires) {
+record Login(Person person, KeyDigest key, String csrfToken, Instant expires) {
 
     void requireToken(@Nullable String presented) {
         if (presented == null

@@ -9,17 +9,18 @@ import dev.plangate.identity.Person;
 import dev.plangate.store.PlanRef;
 import dev.plangate.store.PlanStore;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Ends plans. Any id can be revoked, since a token may be signed elsewhere and not have been presented yet. */
 final class Revocations {
     private static final int LONGEST_NAME = 256;
 
-    private final Configuration configuration;
+    private final Supplier<Configuration> configuration;
     private final PlanStore store;
     private final AuditRecords records;
 
-    Revocations(Configuration configuration, PlanStore store, AuditRecords records) {
+    Revocations(Supplier<Configuration> configuration, PlanStore store, AuditRecords records) {
         this.configuration = configuration;
         this.store = store;
         this.records = records;
@@ -29,7 +30,9 @@ final class Revocations {
         if (!Permissions.mayRevokePlans(person)) {
             throw Problem.forbidden("Only an admin or an approver may revoke a plan.");
         }
-        String issuer = request.query().allowOnly("issuer").get("issuer", configuration.name());
+        String issuer = request.query()
+                .allowOnly("issuer")
+                .get("issuer", configuration.get().name());
         PlanRef plan = new PlanRef(name("issuer", issuer), name("id", id));
         return store.revoke(plan, person.name(), records.revocation(plan, person.name()))
                 .thenApply(first -> Response.json(() -> describe(plan, first)));
@@ -51,8 +54,8 @@ final class Revocations {
     }
 
     private boolean isTrusted(String issuer) {
-        return issuer.equals(configuration.name())
-                || configuration.plans().issuers().stream()
+        return issuer.equals(configuration.get().name())
+                || configuration.get().plans().issuers().stream()
                         .anyMatch(outside -> outside.name().equals(issuer));
     }
 

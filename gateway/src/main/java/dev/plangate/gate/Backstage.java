@@ -1,7 +1,6 @@
 package dev.plangate.gate;
 
 import dev.plangate.audit.KeyedDigests;
-import dev.plangate.catalog.Catalog;
 import dev.plangate.io.BufferBudget;
 import dev.plangate.io.Workers;
 import dev.plangate.store.Store;
@@ -10,10 +9,4 @@ import java.util.function.Supplier;
 
 /** What the gate is given to work with. {@code rules} gives those that stand at the moment. */
 public record Backstage(
-        Supplier<Rules> rules,
-        Catalog catalog,
-        Store store,
-        KeyedDigests digests,
-        Workers workers,
-        BufferBudget budget,
-        Clock clock) {}
+        Supplier<Rules> rules, Store store, KeyedDigests digests, Workers workers, BufferBudget budget, Clock clock) {}

@@ -54,7 +54,7 @@ final class Clients {
             public CompletableFuture<Message.Response> ask(String method, RawObject params) {
                 CompletableFuture<Message.Response> answer = new CompletableFuture<>();
                 Futures.then(
-                        Futures.attempt(() -> requests.admit(currentRules.get(), sender, server, method, params)),
+                        Futures.attempt(() -> admit(currentRules.get(), sender, server, method, params)),
                         admitted -> {
                             CompletableFuture<Message.Response> asked = host.ask(method, admitted);
                             Futures.always(answer, () -> asked.cancel(false));
@@ -77,8 +77,18 @@ final class Clients {
         };
     }
 
-    private boolean passes(Rules rules, Sender sender, String server, Message.Notification notification) {
-        if (!rules.upstreams().containsKey(server)) {
+    private CompletableFuture<RawObject> admit(
+            Rules rules, Sender earlier, String server, String method, RawObject params) {
+        Sender sender = rules.recognise(earlier);
+        if (sender == null || !rules.upstreams().containsKey(server)) {
+            throw new ServerRequests.NotRelayedException("the agent's key or this server is no longer configured");
+        }
+        return requests.admit(rules, sender, server, method, params);
+    }
+
+    private boolean passes(Rules rules, Sender earlier, String server, Message.Notification notification) {
+        Sender sender = rules.recognise(earlier);
+        if (sender == null || !rules.upstreams().containsKey(server)) {
             return false;
         }
         ServerAccess access = rules.grants().on(sender.agent(), server);

@@ -70,24 +70,36 @@ final class Gate {
     /** Judges the call, from the start each time: rules, tools, tokens and files may change while a person thinks. */
     private CompletableFuture<Admitted> admit(Passage passage, String name) {
         passage.judgeBy(backstage.rules().get());
-        return toolbox.resolve(passage, name)
+        CompletableFuture<Judgement> judged = toolbox.resolve(passage, name)
                 .thenCompose(
                         tool -> plans.presented(passage).thenCompose(plan -> read(passage, tool, plan.orElse(null))))
                 .thenCompose(reading -> plans.chooseStep(passage, reading)
-                        .thenCompose(charge -> evaluate(passage, reading, charge.orElse(null))))
-                .thenCompose(judgement -> {
+                        .thenCompose(charge -> evaluate(passage, reading, charge.orElse(null))));
+        return Futures.either(
+                judged,
+                judgement -> {
                     List<Reason> questions = people.openQuestions(passage, judgement);
                     if (questions.isEmpty()) {
                         Errand errand = judgement.errand(passage);
-                        return relay.connect(passage, errand)
-                                .thenCompose(line -> commit(passage, judgement, errand, line))
-                                .thenCompose(admitted -> admitted.map(CompletableFuture::completedFuture)
-                                        .orElseGet(() -> admit(passage, name)));
+                        return Futures.either(
+                                relay.connect(passage, errand),
+                                line -> commit(passage, judgement, errand, line)
+                                        .thenCompose(admitted -> admitted.map(CompletableFuture::completedFuture)
+                                                .orElseGet(() -> admit(passage, name))),
+                                failure -> refuseUnlessReloaded(passage, name, failure));
                     }
                     return plans.requireUsable(passage, judgement.charge())
                             .thenCompose(usable -> people.ask(passage, judgement, questions))
-                            .thenCompose(approved -> admit(passage, name));
-                });
+                            .thenCompose(answered -> admit(passage, name));
+                },
+                failure -> refuseUnlessReloaded(passage, name, failure));
+    }
+
+    /** A reload may have taken away the server or the engine that this judging used. */
+    private CompletableFuture<Admitted> refuseUnlessReloaded(Passage passage, String name, Throwable failure) {
+        return passage.isJudgedBy(backstage.rules().get())
+                ? CompletableFuture.failedFuture(failure)
+                : admit(passage, name);
     }
 
     /** The checks that no policy can switch off: the schema, the facts, the gateway's own targets and the plan. */
@@ -128,13 +140,18 @@ final class Gate {
 
     /**
      * One transaction checks again what may have changed, spends the use and the approval, and writes the decision.
-     * Empty when the call lost a race, for the approval or for one of several steps, and must be judged again.
+     * Empty when the call lost a race, for the approval, for one of several steps or with a reload, and must be
+     * judged again.
      */
     private CompletableFuture<Optional<Admitted>> commit(
             Passage passage, Judgement judgement, Errand errand, Line line) {
         if (passage.isWithdrawn()) {
             line.release();
             throw Refusal.withdrawn();
+        }
+        if (!passage.isJudgedBy(backstage.rules().get())) {
+            line.release();
+            return CompletableFuture.completedFuture(Optional.empty());
         }
         AuditEntry entry = passage.decisionToForward(judgement);
         Plans.Charge charge = judgement.charge();

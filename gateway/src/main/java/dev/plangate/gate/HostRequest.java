@@ -12,10 +12,11 @@ import java.util.concurrent.CompletableFuture;
 
 /** A host's request while it is under way: what was asked, and what the host has done since. It belongs to its loop. */
 public final class HostRequest {
-    private final Sender sender;
+
     private final Message.Request request;
     private final EventLoop loop;
     private final Audience host;
+    private volatile Sender sender;
     private volatile boolean cancelled;
     private volatile boolean disconnected;
     private Runnable watcher = () -> {};
@@ -62,6 +63,10 @@ public final class HostRequest {
             disconnected = true;
             watcher.run();
         });
+    }
+
+    void sentBy(Sender current) {
+        sender = current;
     }
 
     Audience host() {

@@ -1,6 +1,5 @@
 package dev.plangate.gate;
 
-import dev.plangate.catalog.Catalog;
 import dev.plangate.catalog.SharedNames;
 import dev.plangate.document.Json;
 import dev.plangate.io.Futures;
@@ -9,6 +8,7 @@ import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
 import dev.plangate.protocol.Revision;
 import dev.plangate.upstream.ServerInfo;
+import dev.plangate.upstream.Upstream;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -24,18 +24,17 @@ final class Introductions {
             """);
     private static final int LONGEST_INSTRUCTIONS = 64 * 1024;
 
-    private final Catalog catalog;
     private final Toolbox toolbox;
 
-    Introductions(Catalog catalog, Toolbox toolbox) {
-        this.catalog = catalog;
+    Introductions(Toolbox toolbox) {
+
         this.toolbox = toolbox;
     }
 
     /** The endpoint of one server waits for it, so as to be its likeness; the one of all servers waits for none. */
     CompletableFuture<RawObject> to(Rules rules, Sender sender) {
         String only = sender.server();
-        return (only == null ? Futures.done() : catalog.settled(only)).thenApply(settled -> {
+        return (only == null ? Futures.done() : rules.catalog().settled(only)).thenApply(settled -> {
             RawObject introduction = RawObject.EMPTY.with("capabilities", RawJson.of(capabilities(rules, sender)));
             String instructions = instructions(rules, sender);
             return instructions.isEmpty() ? introduction : introduction.with("instructions", instructions);
@@ -43,8 +42,8 @@ final class Introductions {
     }
 
     private static ObjectNode capabilities(Rules rules, Sender sender) {
-        ServerInfo only =
-                sender.server() == null ? null : rules.upstream(sender.server()).info();
+        Upstream upstream = sender.server() == null ? null : rules.upstreams().get(sender.server());
+        ServerInfo only = upstream == null ? null : upstream.info();
         ObjectNode told = (ObjectNode)
                 (only == null || !only.capabilities().isObject() ? EVERYTHING : only.capabilities()).deepCopy();
         // Lists change with approvals and outages too, whatever the server does.

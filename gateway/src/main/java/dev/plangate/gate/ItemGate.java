@@ -157,7 +157,7 @@ final class ItemGate {
     /** Gives the watch once the server has taken it, or else the response that says why not. */
     CompletableFuture<Subscription> subscribe(Passage passage, String uri, Audience host) {
         return Futures.either(
-                Futures.attempt(() -> judgeResource(passage, uri, false))
+                judged(passage, () -> judgeResource(passage, uri, false))
                         .thenCompose(allowed -> admit(passage, allowed)),
                 admitted -> watch(passage, admitted, uri, host),
                 failure -> endings.refused(passage, Refusal.of(failure))
@@ -165,11 +165,19 @@ final class ItemGate {
     }
 
     private CompletableFuture<Answer> pass(Passage passage, Supplier<CompletableFuture<Allowed>> judge) {
-        passage.judgeBy(backstage.rules().get());
         return Futures.either(
-                Futures.attempt(judge).thenCompose(allowed -> admit(passage, allowed)),
+                judged(passage, judge).thenCompose(allowed -> admit(passage, allowed)),
                 admitted -> relay.forward(passage, admitted, () -> pass(passage, judge)),
-                failure -> endings.refused(passage, Refusal.of(failure)));
+                failure -> passage.isJudgedBy(backstage.rules().get())
+                        ? endings.refused(passage, Refusal.of(failure))
+                        : pass(passage, judge));
+    }
+
+    private CompletableFuture<Allowed> judged(Passage passage, Supplier<CompletableFuture<Allowed>> judge) {
+        return Futures.attempt(() -> {
+            passage.judgeBy(backstage.rules().get());
+            return judge.get();
+        });
     }
 
     private CompletableFuture<Allowed> judgeResource(Passage passage, String uri, boolean hasRounds) {

@@ -222,9 +222,8 @@ final class Lists {
                 .toList();
         return EventLoops.resumeOn(
                         request.loop(),
-                        Futures.all(granted.stream()
-                                .map(backstage.catalog()::settled)
-                                .toList()))
+                        Futures.all(
+                                granted.stream().map(rules.catalog()::settled).toList()))
                 .thenApply(settled -> granted.stream()
                         .filter(server -> {
                             ServerInfo info = rules.upstream(server).info();

@@ -1,7 +1,6 @@
 package dev.plangate.gate;
 
 import dev.plangate.audit.AuditRecords;
-import dev.plangate.decision.Agent;
 import dev.plangate.io.BufferBudget;
 import dev.plangate.protocol.ErrorCode;
 import dev.plangate.protocol.JsonPart;
@@ -41,9 +40,9 @@ public final class Methods {
         Clients clients = new Clients(backstage.rules(), requests, tasks);
         Endings endings = new Endings(backstage.store(), records, tasks);
         Relay relay = new Relay(clients, new Replies(requests, rounds, tasks, endings), endings);
-        this.toolbox = new Toolbox(backstage.catalog(), clients, backstage.workers());
+        this.toolbox = new Toolbox(clients, backstage.workers());
         this.lists = new Lists(backstage, clients);
-        this.introductions = new Introductions(backstage.catalog(), toolbox);
+        this.introductions = new Introductions(toolbox);
         this.gate = new Gate(backstage, toolbox, people, rounds, relay, endings);
         this.items = new ItemGate(backstage, lists, clients, rounds, tasks, relay, endings);
     }
@@ -101,8 +100,8 @@ public final class Methods {
                 .completeOnTimeout(null, 1, TimeUnit.SECONDS);
     }
 
-    public boolean uses(Agent agent, String server) {
-        return backstage.rules().get().grants().on(agent, server).any();
+    public boolean uses(String agent, String server) {
+        return backstage.rules().get().grantsAny(agent, server);
     }
 
     /** A host's session or run has ended. */

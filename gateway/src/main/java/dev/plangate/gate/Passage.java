@@ -6,6 +6,8 @@ import dev.plangate.audit.KeyedDigests;
 import dev.plangate.contract.Tool;
 import dev.plangate.decision.Decision;
 import dev.plangate.decision.Reason;
+import dev.plangate.decision.ReasonCode;
+import dev.plangate.document.SafeText;
 import dev.plangate.facts.Call;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
@@ -72,10 +74,32 @@ final class Passage {
         return rules;
     }
 
-    /** Each judging takes the rules that stand when it begins. */
+    /**
+     * Each judging takes the rules that stand when it begins, and the agent as they have it. Throws a {@link Refusal} when
+     * its key or its endpoint has gone.
+     */
     void judgeBy(Rules current) {
+        // An unspent yes is still on record, and is found again if it holds under the new rules.
+        if (!isJudgedBy(current) && consent != null && !consent.spent) {
+            consent(null);
+        }
         rules = current;
         record.policy(current.policyRevision());
+        Sender sender = current.recognise(sender());
+        if (sender == null) {
+            throw Refusal.deny(ReasonCode.NOT_GRANTED.because(
+                    "The key that this request came with has been removed or replaced. Ask an admin for the new one."));
+        }
+        if (sender.server() != null && !current.upstreams().containsKey(sender.server())) {
+            throw Refusal.unlisted(ReasonCode.NOT_GRANTED.because(
+                    "The server " + SafeText.quote(sender.server()) + " is no longer configured. Use another."));
+        }
+        request.sentBy(sender);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each reload makes a new one.
+    boolean isJudgedBy(Rules current) {
+        return rules == current;
     }
 
     /** The earlier round that this request goes on from, if it does. */

@@ -35,15 +35,13 @@ public final class People {
 
     private final CallApprovals approvals;
     private final CallStore calls;
-    private final Duration hold;
-    private final String consoleUrl;
+
     private final Clock clock;
 
-    public People(CallApprovals approvals, CallStore calls, Duration hold, String consoleUrl, Clock clock) {
+    public People(CallApprovals approvals, CallStore calls, Clock clock) {
         this.approvals = approvals;
         this.calls = calls;
-        this.hold = hold;
-        this.consoleUrl = consoleUrl;
+
         this.clock = clock;
     }
 
@@ -63,9 +61,10 @@ public final class People {
         return passage.consent() == null ? asks : List.of();
     }
 
-    /** Completes when a person has said yes. Any other end is a {@link Refusal}. */
+    /** Completes when a person has said yes, or the rules have changed. Any other end is a {@link Refusal}. */
     CompletableFuture<Void> ask(Passage passage, Judgement judgement, List<Reason> reasons) {
         Instant now = clock.instant();
+        Duration hold = passage.rules().configuration().approvals().hold();
         Duration left = Duration.between(now, passage.heldSince(now).plus(hold));
         HostRequest call = passage.request();
         if (call.isAbandoned()) {
@@ -76,7 +75,8 @@ public final class People {
         Futures.then(passage.resume(wait.approvalId()), id -> reportWaiting(passage, wait, id), notOpened -> {});
         return passage.resume(wait.result()).handle((result, failure) -> {
             if (failure == null) {
-                passage.consent(consentOrRefuse(passage, result, reasons));
+                passage.consent(
+                        result instanceof WaitResult.JudgeAgain ? null : consentOrRefuse(passage, result, reasons));
                 return null;
             }
             if (!(Futures.cause(failure) instanceof CancellationException)) {
@@ -97,6 +97,7 @@ public final class People {
                         sender.session(),
                         tool.server(),
                         tool.definition().digest(),
+                        tool.contract().consequence(),
                         asks)
                 .map(grant -> new Passage.Consent(
                         Decision.APPROVE_FOR_SESSION, grant.approvalId(), grant.approver(), asks, false))
@@ -141,7 +142,7 @@ public final class People {
                     Decision.APPROVE_FOR_SESSION, session.approvalId(), session.approver(), reasons, false);
         }
         if (result instanceof WaitResult.Pending pending) {
-            String advice = "Ask the user to answer at " + link(pending.approvalId()) + " before "
+            String advice = "Ask the user to answer at " + link(passage, pending.approvalId()) + " before "
                     + pending.expires().truncatedTo(ChronoUnit.SECONDS)
                     + ", then make exactly the same call again. It will not run by itself.";
             throw Refusal.pending(reasons, new Refusal.Waiting(pending.approvalId(), advice));
@@ -168,12 +169,12 @@ public final class People {
         }
         RawObject progress = RawObject.EMPTY
                 .with("progress", RawJson.of(Json.object().numberNode(passage.nextHeldProgress())))
-                .with("message", "Waiting for a person to answer at " + link(approvalId));
+                .with("message", "Waiting for a person to answer at " + link(passage, approvalId));
         Futures.logFailure(passage.request().reportProgress(progress, false), "Reporting a hold");
         EventLoops.after(passage.request().loop(), PROGRESS_EVERY, () -> reportWaiting(passage, wait, approvalId));
     }
 
-    private String link(String approvalId) {
-        return consoleUrl + "/approvals/" + approvalId;
+    private static String link(Passage passage, String approvalId) {
+        return passage.rules().consoleLink() + "/approvals/" + approvalId;
     }
 }

@@ -1,10 +1,13 @@
 package dev.plangate.gate;
 
+import dev.plangate.catalog.Edition;
+import dev.plangate.config.AgentSettings;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.SafeText;
 import dev.plangate.facts.ProtectedTargets;
+import dev.plangate.identity.Directory;
 import dev.plangate.io.Futures;
 import dev.plangate.plan.PlanVerifier;
 import dev.plangate.rego.PolicyEngine;
@@ -15,21 +18,44 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that a request is judged by, apart from the pins. One judging sees one of these.
+ * All that a request is judged by. One judging sees one of these; a reload puts another in its place.
  *
  * @param upstreams by server, in the configuration's order
  * @param policyRevision names the Rego and the rules in audit records
+ * @param consoleLink where people are sent
  */
 public record Rules(
         Configuration configuration,
+        Directory directory,
         Map<String, Upstream> upstreams,
+        Edition catalog,
         Grants grants,
         ProtectedTargets protectedTargets,
         PlanVerifier verifier,
         PolicyEngine engine,
-        String policyRevision) {
+        String policyRevision,
+        String consoleLink) {
+
+    /** The sender with its agent as these rules have it. Null when its key is no longer that agent's. */
+    @Nullable
+    Sender recognise(Sender sender) {
+        AgentSettings now = configuration.agents().get(sender.agent().name());
+        if (now == null || !now.key().sha256().equals(sender.key().sha256())) {
+            return null;
+        }
+        return now.agent().equals(sender.agent()) ? sender : sender.as(now.agent());
+    }
+
+    /** Whether there is an agent of this name with any grant on a server of this name. */
+    boolean grantsAny(String agent, String server) {
+        AgentSettings now = configuration.agents().get(agent);
+        return now != null
+                && upstreams.containsKey(server)
+                && grants.on(now.agent(), server).any();
+    }
 
     ServerSettings settings(String server) {
         return Objects.requireNonNull(configuration.servers().get(server));
@@ -41,7 +67,9 @@ public record Rules(
 
     /** The servers at this sender's endpoint that its agent has any grant on. */
     Stream<String> serversFor(Sender sender) {
-        return (sender.server() == null ? upstreams.keySet().stream() : Stream.of(sender.server()))
+        return (sender.server() == null
+                        ? upstreams.keySet().stream()
+                        : Stream.of(sender.server()).filter(upstreams::containsKey))
                 .filter(server -> grants.on(sender.agent(), server).any());
     }
 

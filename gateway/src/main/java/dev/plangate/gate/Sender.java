@@ -1,5 +1,6 @@
 package dev.plangate.gate;
 
+import dev.plangate.config.KeyDigest;
 import dev.plangate.decision.Agent;
 import dev.plangate.protocol.LogLevel;
 import dev.plangate.protocol.Revision;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who sent a request, where, and in what terms.
  *
+ * @param key the key that the agent showed
  * @param run the label in {@code Plangate-Run}
  * @param session the MCP session, or the run where the revision has none
  * @param server the one server of its endpoint; null at the endpoint that serves them all
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sender(
         Agent agent,
+        KeyDigest key,
         @Nullable String run,
         String session,
         @Nullable String server,
@@ -32,6 +35,21 @@ public record Sender(
 
     public boolean isStateless() {
         return revision.isStateless();
+    }
+
+    Sender as(Agent changed) {
+        return new Sender(
+                changed,
+                key,
+                run,
+                session,
+                server,
+                planToken,
+                revision,
+                capabilities,
+                logLevel,
+                betweenCalls,
+                paramHeaders);
     }
 
     /** Whether names carry their server's, as they do at the endpoint that serves them all. */

@@ -1,6 +1,5 @@
 package dev.plangate.gate;
 
-import dev.plangate.catalog.Catalog;
 import dev.plangate.catalog.CatalogEntry;
 import dev.plangate.catalog.CatalogSnapshot;
 import dev.plangate.catalog.ServerTools;
@@ -36,12 +35,11 @@ final class Toolbox {
         }
     }
 
-    private final Catalog catalog;
     private final Clients clients;
     private final Workers workers;
 
-    Toolbox(Catalog catalog, Clients clients, Workers workers) {
-        this.catalog = catalog;
+    Toolbox(Clients clients, Workers workers) {
+
         this.clients = clients;
         this.workers = workers;
     }
@@ -53,7 +51,7 @@ final class Toolbox {
                         .map(server -> view(rules, sender, server))
                         .toList())
                 .thenCompose(views -> workers.run(() -> {
-                    CatalogSnapshot snapshot = catalog.snapshot();
+                    CatalogSnapshot snapshot = rules.catalog().snapshot();
                     List<RawJson> listed = new ArrayList<>();
                     for (int i = 0; i < servers.size(); i++) {
                         ServerTools server = Objects.requireNonNull(snapshot.server(servers.get(i)));
@@ -68,7 +66,7 @@ final class Toolbox {
 
     /** Whether any of the server's tools is one that this host is shown. */
     boolean showsAny(Rules rules, Sender sender, String server) {
-        return Objects.requireNonNull(catalog.snapshot().server(server))
+        return Objects.requireNonNull(rules.catalog().snapshot().server(server))
                 .entries()
                 .anyMatch(entry -> isListed(rules, sender, entry));
     }
@@ -76,7 +74,7 @@ final class Toolbox {
     /** Fails with a {@link Refusal} unless the tool is pinned and granted. */
     CompletableFuture<Resolved> resolve(Passage passage, String name) {
         Sender sender = passage.sender();
-        CatalogSnapshot.Address address = address(sender, name);
+        CatalogSnapshot.Address address = address(passage.rules(), sender, name);
         if (address == null
                 || !passage.rules()
                         .grants()
@@ -89,20 +87,21 @@ final class Toolbox {
     }
 
     private CompletableFuture<Optional<View>> view(Rules rules, Sender sender, String server) {
-        return catalog.settled(server)
+        return rules.catalog()
+                .settled(server)
                 .thenCompose(settled -> rules.upstream(server).view(clients.of(rules, sender, server)));
     }
 
     private Resolved find(Passage passage, String name, @Nullable View view) {
         Sender sender = passage.sender();
         Rules rules = passage.rules();
-        CatalogSnapshot.Address address = address(sender, name);
+        CatalogSnapshot.Address address = address(rules, sender, name);
         if (address == null) {
             throw unknown(name);
         }
         passage.record().tool(address.server(), address.tool());
         ServerSettings settings = rules.settings(address.server());
-        ServerTools server = Objects.requireNonNull(catalog.snapshot().server(address.server()));
+        ServerTools server = Objects.requireNonNull(rules.catalog().snapshot().server(address.server()));
         CatalogEntry entry = server.tools(view).get(address.tool());
         if (entry == null || !fitsRevision(sender, entry)) {
             throw server.problem() != null && wouldBeListed(rules, sender.agent(), settings, address.tool())
@@ -125,9 +124,9 @@ final class Toolbox {
                 settings, entry, access, entry.status() == ToolStatus.APPROVED ? List.of() : List.of(unpinned(entry)));
     }
 
-    private CatalogSnapshot.@Nullable Address address(Sender sender, String name) {
+    private static CatalogSnapshot.@Nullable Address address(Rules rules, Sender sender, String name) {
         return sender.server() == null
-                ? catalog.snapshot().address(name)
+                ? rules.catalog().snapshot().address(name)
                 : new CatalogSnapshot.Address(sender.server(), name);
     }
 

@@ -21,7 +21,7 @@ public final class Directory {
 
     public Directory(Configuration configuration) {
         for (AgentSettings agent : configuration.agents().values()) {
-            agentsByDigest.put(agent.key().sha256(), new Caller(agent.agent(), agent.sharedRuns()));
+            agentsByDigest.put(agent.key().sha256(), new Caller(agent.agent(), agent.key(), agent.sharedRuns()));
         }
         for (PersonSettings person : configuration.people().values()) {
             peopleByDigest.put(person.key().sha256(), new Person(person.name(), person.roles(), person.groups()));
@@ -39,7 +39,11 @@ public final class Directory {
     }
 
     public Optional<Person> personWithKey(String key) {
-        return Optional.ofNullable(peopleByDigest.get(Keys.hash(key)));
+        return personWithDigest(Keys.hash(key));
+    }
+
+    public Optional<Person> personWithDigest(String keyDigest) {
+        return Optional.ofNullable(peopleByDigest.get(keyDigest));
     }
 
     public List<Person> people() {

@@ -1,5 +1,7 @@
 package dev.plangate.inbound;
 
+import org.jspecify.annotations.Nullable;
+
 /** The paths of the MCP endpoints. */
 final class Endpoints {
     static final String ALL = "/mcp";
@@ -8,5 +10,10 @@ final class Endpoints {
 
     static String of(String server) {
         return ALL + "/" + server;
+    }
+
+    /** Null for anything but one server's endpoint. */
+    static @Nullable String serverAt(String endpoint) {
+        return endpoint.startsWith(of("")) ? endpoint.substring(ALL.length() + 1) : null;
     }
 }

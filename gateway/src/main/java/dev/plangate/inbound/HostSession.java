@@ -3,6 +3,7 @@ package dev.plangate.inbound;
 import dev.plangate.decision.Agent;
 import dev.plangate.gate.Capabilities;
 import dev.plangate.gate.HostRequest;
+import dev.plangate.gate.RuleChange;
 import dev.plangate.gate.Sender;
 import dev.plangate.http.Exchange;
 import dev.plangate.io.Futures;
@@ -74,6 +75,10 @@ final class HostSession implements Audience {
 
     boolean belongsTo(RequestHead head) {
         return stored.agent().equals(head.agentName()) && stored.endpoint().equals(head.endpoint());
+    }
+
+    boolean isShutOutBy(RuleChange change) {
+        return change.shutsOut(stored.agent(), Endpoints.serverAt(stored.endpoint()));
     }
 
     boolean isInUse() {

@@ -4,8 +4,10 @@ import dev.plangate.config.Limits;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.Sha256;
 import dev.plangate.gate.Methods;
+import dev.plangate.gate.RuleChange;
 import dev.plangate.io.BufferBudget;
 import dev.plangate.io.Futures;
+import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Revision;
 import dev.plangate.store.SessionStore;
 import dev.plangate.store.StoredSession;
@@ -16,6 +18,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -53,18 +56,34 @@ public final class HostSessions {
         this.clock = clock;
         this.keptForResumption =
                 new BufferBudget((long) limits.resultBytes() + KEPT_NOTIFICATIONS_BYTES, limits.resultBytes(), 0);
-        store.onEnded(id -> {
-            HostSession ended = seen.remove(id);
-            if (ended != null) {
-                ended.end();
-                methods.forget(id);
-            }
-        });
+        store.onEnded(this::drop);
     }
 
     /** Sends this {@code list_changed} notification to the hosts that use the server. */
     public void announce(String server, String notification) {
-        ListChange change = new ListChange(server, notification, agent -> methods.uses(agent, server));
+        announce(new ListChange(
+                notification, (agent, only) -> (only == null || only.equals(server)) && methods.uses(agent, server)));
+    }
+
+    /** Ends the sessions and streams that a reload shuts out, and tells the others if their lists may differ. */
+    public void follow(RuleChange change) {
+        for (HostSession session : seen.values()) {
+            if (session.isShutOutBy(change)) {
+                // Here first, so that its streams end even while the store cannot write.
+                drop(session.id());
+                Futures.logFailure(end(session), "Ending a session");
+            }
+        }
+        listenings.stream()
+                .filter(listening -> change.shutsOut(
+                        listening.sender().agent().name(), listening.sender().server()))
+                .forEach(Listening::finish);
+        for (String notification : List.of(Mcp.TOOLS_CHANGED, Mcp.PROMPTS_CHANGED, Mcp.RESOURCES_CHANGED)) {
+            announce(new ListChange(notification, change::mayChangeLists));
+        }
+    }
+
+    private void announce(ListChange change) {
         seen.values().forEach(session -> session.announce(change));
         listenings.forEach(listening -> listening.announce(change));
     }
@@ -160,6 +179,14 @@ public final class HostSessions {
             }
             return remember(stored, loop);
         });
+    }
+
+    private void drop(String id) {
+        HostSession ended = seen.remove(id);
+        if (ended != null) {
+            ended.end();
+            methods.forget(id);
+        }
     }
 
     private boolean isYoung(Instant created) {

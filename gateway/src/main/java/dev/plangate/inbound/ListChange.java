@@ -3,12 +3,17 @@ package dev.plangate.inbound;
 import dev.plangate.decision.Agent;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawObject;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** One of a server's lists has changed. {@code isUser} tells the agents that have any grant on that server. */
-record ListChange(String server, String method, Predicate<Agent> isUser) {
+/** A list may have changed, for the hosts that {@code reach} accepts. */
+record ListChange(String method, Reach reach) {
+    interface Reach {
+        /** {@code server} is null at the endpoint that serves them all. */
+        boolean includes(String agent, @Nullable String server);
+    }
+
     boolean concerns(Agent agent, String endpoint) {
-        return (endpoint.equals(Endpoints.ALL) || endpoint.equals(Endpoints.of(server))) && isUser.test(agent);
+        return reach.includes(agent.name(), Endpoints.serverAt(endpoint));
     }
 
     Message.Notification notification() {

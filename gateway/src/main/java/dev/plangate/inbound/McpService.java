@@ -2,6 +2,7 @@ package dev.plangate.inbound;
 
 import dev.plangate.config.Configuration;
 import dev.plangate.document.Json;
+import dev.plangate.gate.Rules;
 import dev.plangate.http.Exchange;
 import dev.plangate.http.HttpService;
 import dev.plangate.http.LocalOrigins;
@@ -19,15 +20,16 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code mcp} listener: Streamable HTTP. Origin and identity are checked before any of a body is kept. */
 public final class McpService implements HttpService {
     private static final String JWKS = "/.well-known/jwks.json";
 
-    private final Configuration configuration;
+    private final Supplier<Rules> rules;
     private final boolean loopback;
-    private final Directory directory;
+    private final int requestBytes;
     private final byte[] jwks;
     private final HostSessions sessions;
     private final Dispatcher dispatcher;
@@ -37,17 +39,17 @@ public final class McpService implements HttpService {
     private final MessageParser parser;
 
     public McpService(
-            Configuration configuration,
-            Directory directory,
+            Supplier<Rules> rules,
             VerifyingKey key,
             HostSessions sessions,
             Dispatcher dispatcher,
             Traffic traffic,
             BufferBudget budget,
             Workers workers) {
-        this.configuration = configuration;
+        Configuration configuration = rules.get().configuration();
+        this.rules = rules;
         this.loopback = configuration.listeners().mcp().isLoopback();
-        this.directory = directory;
+        this.requestBytes = configuration.limits().requestBytes();
         this.jwks = Json.bytes(Json.object().set("keys", Json.array().add(key.toJwk())));
         this.sessions = sessions;
         this.dispatcher = dispatcher;
@@ -71,10 +73,10 @@ public final class McpService implements HttpService {
             if (!path.equals(Endpoints.ALL) && !path.startsWith(Endpoints.of(""))) {
                 throw new Rejection(HttpResponseStatus.NOT_FOUND, "MCP is served at /mcp and /mcp/SERVER.");
             }
-            // Identity first, so that a stranger cannot learn which servers exist.
-            RequestHead head = new RequestHead(exchange.headers(), identify(exchange), serverAt(path));
+
+            Rules atHead = rules.get();
             Futures.then(
-                    route(exchange, head),
+                    route(exchange, headOf(exchange, atHead), atHead),
                     answered -> {},
                     failure -> Rejection.of(failure).send(exchange));
         } catch (RuntimeException e) {
@@ -82,7 +84,22 @@ public final class McpService implements HttpService {
         }
     }
 
-    private Caller identify(Exchange exchange) {
+    /** Identity first, so that a stranger cannot learn which servers exist. */
+    private static RequestHead headOf(Exchange exchange, Rules rules) {
+        return new RequestHead(
+                exchange.headers(),
+                identify(exchange, rules.directory()),
+                serverAt(exchange.path(), rules.configuration()));
+    }
+
+    /** A body may take long to come, and its key may have been taken away meanwhile. */
+    @SuppressWarnings("ReferenceEquality") // Each reload makes a new one.
+    private RequestHead renewed(Exchange exchange, RequestHead head, Rules atHead) {
+        Rules now = rules.get();
+        return now == atHead ? head : headOf(exchange, now);
+    }
+
+    private static Caller identify(Exchange exchange, Directory directory) {
         String authorization = RequestHead.single(exchange.headers(), HttpHeaderNames.AUTHORIZATION);
         return directory.agent(authorization).orElseThrow(() -> {
             exchange.responseHeaders().set(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer realm=\"plangate\"");
@@ -92,7 +109,7 @@ public final class McpService implements HttpService {
     }
 
     /** Null for the endpoint that serves every server. A trailing slash changes nothing. */
-    private @Nullable String serverAt(String path) {
+    private static @Nullable String serverAt(String path, Configuration configuration) {
         String trimmed = path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
         if (trimmed.equals(Endpoints.ALL)) {
             return null;
@@ -104,10 +121,10 @@ public final class McpService implements HttpService {
         return server;
     }
 
-    private CompletableFuture<?> route(Exchange exchange, RequestHead head) {
+    private CompletableFuture<?> route(Exchange exchange, RequestHead head, Rules atHead) {
         HttpMethod method = exchange.method();
         if (method.equals(HttpMethod.POST)) {
-            return post(exchange, head);
+            return post(exchange, head, atHead);
         }
         if (head.isStateless()) {
             exchange.responseHeaders().set(HttpHeaderNames.ALLOW, "POST");
@@ -117,7 +134,8 @@ public final class McpService implements HttpService {
             if (!head.accepts(Mcp.EVENT_STREAM)) {
                 throw new Rejection(HttpResponseStatus.NOT_ACCEPTABLE, "GET opens a stream: accept text/event-stream.");
             }
-            return session(exchange, head).thenAccept(session -> session.listen(exchange, head));
+            return session(exchange, head)
+                    .thenAccept(session -> session.listen(exchange, renewed(exchange, head, atHead)));
         }
         if (method.equals(HttpMethod.DELETE)) {
             return EventLoops.resumeOn(exchange.loop(), session(exchange, head).thenCompose(sessions::end))
@@ -133,14 +151,14 @@ public final class McpService implements HttpService {
     }
 
     /** The body stays on the budget until the answer is written, so held calls count too. */
-    private CompletableFuture<?> post(Exchange exchange, RequestHead head) {
+    private CompletableFuture<?> post(Exchange exchange, RequestHead head, Rules atHead) {
         head.requireJsonBody();
         Runnable leave = traffic.enter(head.agentName());
-        Body body = new Body(configuration.limits().requestBytes(), budget.forRequestOf(head.agentName()));
+        Body body = new Body(requestBytes, budget.forRequestOf(head.agentName()));
         return exchange.readBody(body)
                 .thenCompose(whole ->
                         EventLoops.resumeOn(exchange.loop(), workers.runIf(whole.isLarge(), () -> parser.parse(whole))))
-                .thenCompose(parsed -> dispatcher.dispatch(exchange, head, parsed))
+                .thenCompose(parsed -> dispatcher.dispatch(exchange, renewed(exchange, head, atHead), parsed))
                 .whenComplete((answered, failure) -> {
                     body.close();
                     leave.run();

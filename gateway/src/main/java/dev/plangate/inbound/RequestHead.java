@@ -104,6 +104,7 @@ record RequestHead(
             Map<String, String> paramHeaders) {
         return new Sender(
                 caller.agent(),
+                caller.key(),
                 run(),
                 session,
                 server,

@@ -17,15 +17,18 @@ public final class Line {
     private final EventLoop loop;
     private final Client client;
     private final Duration timeout;
+    private final Runnable whenOver;
     private Wire.@Nullable Slot slot;
     private volatile @Nullable PendingRequest sent;
 
-    Line(ServerSession session, Wire.Slot slot, EventLoop loop, Client client, Duration timeout) {
+    /** {@code whenOver} runs once no host waits on the line any more. */
+    Line(ServerSession session, Wire.Slot slot, EventLoop loop, Client client, Duration timeout, Runnable whenOver) {
         this.session = session;
         this.slot = slot;
         this.loop = loop;
         this.client = client;
         this.timeout = timeout;
+        this.whenOver = whenOver;
     }
 
     public boolean isStateless() {
@@ -82,6 +85,7 @@ public final class Line {
         if (slot != null) {
             slot.release();
             slot = null;
+            whenOver.run();
         }
     }
 
@@ -98,6 +102,7 @@ public final class Line {
         slot = null;
         PendingRequest request = session.peer().send(reserved, loop, outbound);
         sent = request;
+        Futures.always(outbound.hostSession() == null ? Futures.done() : request.reply(), whenOver);
         // A line may be kept to find its session again, and must not keep the messages too.
         Futures.always(request.reply(), () -> sent = null);
         return request;

@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 
 /** Asks an OPA server for each verdict, over its Data API. */
-public final class OpaEngine implements PolicyEngine {
+public final class OpaEngine implements PolicyEngine, AutoCloseable {
     private static final int LARGEST_ANSWER = 1 << 20;
 
     private final OpaSettings settings;
@@ -55,6 +55,11 @@ public final class OpaEngine implements PolicyEngine {
             Futures.then(pool.borrow(loop), query::send, query::onFailure);
         });
         return query.verdict;
+    }
+
+    @Override
+    public void close() {
+        pool.close();
     }
 
     /** One decision, handled on one event loop. */

@@ -91,9 +91,9 @@ final class SessionTable {
         return true;
     }
 
-    void closeIdle() {
+    void closeIdle(Duration longest) {
         sessions.values().stream()
-                .filter(session -> session.idleTime().compareTo(settings.idle()) > 0)
+                .filter(session -> session.idleTime().compareTo(longest) > 0)
                 .forEach(this::close);
     }
 

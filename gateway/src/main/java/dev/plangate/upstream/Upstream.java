@@ -1,5 +1,6 @@
 package dev.plangate.upstream;
 
+import dev.plangate.config.AttachMode;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.config.Transport;
 import dev.plangate.document.SafeText;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +35,15 @@ public final class Upstream {
 
     private static final Logger LOG = LoggerFactory.getLogger(Upstream.class);
 
-    private final ServerSettings settings;
+    private static final long LONGEST_SWEEP_MILLIS = 2_000;
+    private static final Duration DRAIN_CHECK = Duration.ofMillis(100);
+
     private final Profile widest;
     private final UpstreamContext context;
     private final ListingObserver observer;
     private final SessionTable sessions;
     private final Backoff backoff = new Backoff();
+    private final AtomicInteger linesInUse = new AtomicInteger();
     private final AtomicBoolean surveying = new AtomicBoolean();
     private final AtomicBoolean retryScheduled = new AtomicBoolean();
     /** The last survey that succeeded, or else the last that was begun. */
@@ -47,6 +52,9 @@ public final class Upstream {
     private volatile @Nullable ServerInfo info;
     private volatile boolean down;
     private volatile boolean stopped;
+    private volatile boolean retired;
+    private volatile ServerSettings settings;
+    private volatile @Nullable Upstream successor;
 
     /** {@code grantable} is what any agent may let this server ask of its host. */
     public Upstream(
@@ -70,6 +78,37 @@ public final class Upstream {
     public CompletableFuture<?> stop() {
         stopped = true;
         return sessions.stop();
+    }
+
+    /**
+     * Whether its processes and sessions can go on under these settings. A shared session was told at its start what it
+     * may ask of hosts, and first use is a matter of the first listing.
+     */
+    public boolean canAdopt(ServerSettings next, Set<ServerRequest> grantable) {
+        return next.transport().equals(settings.transport())
+                && next.protocol() == settings.protocol()
+                && next.shared() == settings.shared()
+                && (!next.shared() || widest.requests().containsAll(grantable))
+                && (next.attach() == settings.attach() || next.attach() != AttachMode.FIRST_USE);
+    }
+
+    /** Later calls get the new {@code timeout}, and all sessions the new {@code idle}. */
+    public void adopt(ServerSettings next) {
+        settings = next;
+    }
+
+    /**
+     * Takes no new request, and stops when the running ones have ended. Subscriptions then move to {@code next}, if there
+     * is one. Completes when no process of this server is left.
+     */
+    public CompletableFuture<?> retire(@Nullable Upstream next) {
+        successor = next;
+        retired = true;
+        CompletableFuture<Void> quiet = new CompletableFuture<>();
+        completeWhenQuiet(quiet);
+        return quiet.completeOnTimeout(
+                        null, settings.timeout().plus(OPENING_WAIT).toMillis(), TimeUnit.MILLISECONDS)
+                .thenCompose(done -> stop());
     }
 
     /** Null until a session has opened. */
@@ -119,10 +158,8 @@ public final class Upstream {
         if (!ready.isDone()) {
             ready = EventLoops.resumeOn(loop, ready.orTimeout(OPENING_WAIT.toMillis(), TimeUnit.MILLISECONDS));
         }
-        return ready.thenCompose(session -> session.peer()
-                        .wire()
-                        .reserve(loop)
-                        .thenApply(slot -> new Line(session, slot, loop, client, settings.timeout())))
+        return ready.thenCompose(session ->
+                        session.peer().wire().reserve(loop).thenApply(slot -> line(session, slot, loop, client)))
                 .exceptionally(failure -> {
                     throw UpstreamException.notRun(
                             Futures.cause(failure) instanceof TimeoutException
@@ -149,7 +186,7 @@ public final class Upstream {
 
     /** Subscribes to a resource, in this and any later session, until the watch is closed. Call it on {@code loop}. */
     public Watch watch(Client client, EventLoop loop, String uri, Audience audience) {
-        Watch watch = new Watch(() -> connect(client, loop), () -> stopped, loop, uri, audience);
+        Watch watch = new Watch(() -> latest().connect(client, loop), () -> latest().stopped, loop, uri, audience);
         watch.establish();
         return watch;
     }
@@ -174,6 +211,33 @@ public final class Upstream {
         sessions.forget(hostSession);
     }
 
+    /** It is counted before {@code retired} is read, so that either the line is refused or the stop waits for it. */
+    private Line line(ServerSession session, Wire.Slot slot, EventLoop loop, Client client) {
+        linesInUse.incrementAndGet();
+        Line line = new Line(session, slot, loop, client, settings.timeout(), linesInUse::decrementAndGet);
+        if (retired) {
+            line.release();
+            throw UpstreamException.notRun("its configuration has just changed");
+        }
+        return line;
+    }
+
+    private void completeWhenQuiet(CompletableFuture<Void> quiet) {
+        if (linesInUse.get() == 0 || stopped) {
+            quiet.complete(null);
+        } else {
+            EventLoops.after(context.loops().next(), DRAIN_CHECK, () -> completeWhenQuiet(quiet));
+        }
+    }
+
+    private Upstream latest() {
+        Upstream latest = this;
+        for (Upstream next = successor; next != null; next = next.successor) {
+            latest = next;
+        }
+        return latest;
+    }
+
     private Stream<ServerSession> usedBy(String hostSession) {
         return sessions.all().stream()
                 .filter(session -> session.switchboard().isAttached(hostSession))
@@ -194,7 +258,7 @@ public final class Upstream {
     }
 
     private void surveyAgain() {
-        if (stopped || !surveying.compareAndSet(false, true)) {
+        if (stopped || retired || !surveying.compareAndSet(false, true)) {
             return;
         }
         boolean bothEras = observer.isFirstUse(settings.name()) && settings.transport() instanceof Transport.Http;
@@ -221,7 +285,7 @@ public final class Upstream {
     }
 
     private void onDown(String cause) {
-        if (stopped) {
+        if (stopped || retired) {
             return;
         }
         String why = SafeText.visible(cause);
@@ -242,9 +306,9 @@ public final class Upstream {
 
     private void closeIdleSessions() {
         if (!stopped) {
-            sessions.closeIdle();
-            EventLoops.after(
-                    context.loops().next(), settings.idle().dividedBy(4).plusMillis(100), this::closeIdleSessions);
+            sessions.closeIdle(settings.idle());
+            long next = Math.min(settings.idle().toMillis() / 4 + 100, LONGEST_SWEEP_MILLIS);
+            EventLoops.after(context.loops().next(), Duration.ofMillis(next), this::closeIdleSessions);
         }
     }
 

@@ -241,13 +241,13 @@ class CallApprovalsTest {
         assertThat(covering(ASK, host("b.example"))).isEmpty();
         assertThat(covering(ASK.under("policy.grants[1].ask"))).isEmpty();
         assertThat(covering()).isEmpty();
-        assertThat(approvals.sessionApproval("tester", "s1", "files", "digest", List.of(ASK)))
+        assertThat(approvals.sessionApproval("tester", "s1", "files", "digest", Consequence.ACT, List.of(ASK)))
                 .isEmpty();
-        assertThat(approvals.sessionApproval("builder", "s2", "files", "digest", List.of(ASK)))
+        assertThat(approvals.sessionApproval("builder", "s2", "files", "digest", Consequence.ACT, List.of(ASK)))
                 .isEmpty();
-        assertThat(approvals.sessionApproval("builder", "s1", "other", "digest", List.of(ASK)))
+        assertThat(approvals.sessionApproval("builder", "s1", "other", "digest", Consequence.ACT, List.of(ASK)))
                 .isEmpty();
-        assertThat(approvals.sessionApproval("builder", "s1", "files", "changed", List.of(ASK)))
+        assertThat(approvals.sessionApproval("builder", "s1", "files", "changed", Consequence.ACT, List.of(ASK)))
                 .isEmpty();
         assertThat(now(question(call -> call.session = "s2"))).isInstanceOf(Pending.class);
     }
@@ -426,7 +426,7 @@ class CallApprovalsTest {
     }
 
     private Optional<SessionGrant> covering(Reason... reasons) {
-        return approvals.sessionApproval("builder", "s1", "files", "digest", List.of(reasons));
+        return approvals.sessionApproval("builder", "s1", "files", "digest", Consequence.ACT, List.of(reasons));
     }
 
     private List<WaitingCall> waiting() {

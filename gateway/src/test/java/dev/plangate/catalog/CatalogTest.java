@@ -10,12 +10,14 @@ import dev.plangate.contract.ToolDefinition;
 import dev.plangate.document.Json;
 import dev.plangate.key.SigningKey;
 import dev.plangate.store.sqlite.SqliteStore;
+import dev.plangate.upstream.ListingObserver;
 import dev.plangate.upstream.View;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,6 +33,7 @@ class CatalogTest {
     private Configuration configuration;
     private SqliteStore store;
     private Catalog catalog;
+    private ListingObserver feed;
 
     @BeforeEach
     void attach(@TempDir Path folder) throws IOException {
@@ -41,7 +44,7 @@ class CatalogTest {
                 folder.resolve("state"), false, new SigningNotary(SigningKey.generate(), clock), clock);
         start();
         list(WIDE, "read:one", "ask:one");
-        catalog.onSurveyed("s");
+        feed.onSurveyed("s");
     }
 
     @AfterEach
@@ -51,11 +54,12 @@ class CatalogTest {
     }
 
     private void start() {
-        catalog = new Catalog(configuration.servers().values(), 10, store.pins(), new AuditRecords(clock));
+        catalog = new Catalog(10, store.pins(), new AuditRecords(clock));
+        catalog.revise(configuration.servers().values(), Set.of(), edition -> feed = edition.observerOf("s"));
     }
 
     private void list(View view, String... tools) {
-        catalog.onListed(
+        feed.onListed(
                         "s",
                         view,
                         Stream.of(tools)
@@ -112,7 +116,7 @@ class CatalogTest {
         list(PLAIN, "read:one");
         list(WIDE, "read:two");
 
-        assertThat(catalog.hasView("s", PLAIN)).isFalse();
+        assertThat(feed.hasView("s", PLAIN)).isFalse();
         approve(WIDE, "read");
         list(WIDE, "read:one");
         assertThat(tools(WIDE).get("read").status()).isEqualTo(ToolStatus.CHANGED);
@@ -126,7 +130,7 @@ class CatalogTest {
 
         assertThat(tools(own)).containsKey("extra");
         assertThat(tools(WIDE)).doesNotContainKey("extra");
-        catalog.onViewEnded("s", own);
+        feed.onViewEnded("s", own);
         list(WIDE, "read:one", "ask:one");
         assertThat(catalog.snapshot().entries().map(entry -> entry.tool().name()))
                 .containsExactly("read", "ask");

@@ -8,6 +8,7 @@ import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.SigningNotary;
 import dev.plangate.catalog.Catalog;
 import dev.plangate.catalog.CatalogEntry;
+import dev.plangate.catalog.Edition;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.ConfigurationReader;
 import dev.plangate.contract.Consequence;
@@ -34,6 +35,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -68,13 +70,15 @@ public final class RunningConsole implements AutoCloseable {
     private final CallApprovals approvals;
     private final InetSocketAddress address;
     private HttpListener listener;
+    private Edition edition;
 
     public RunningConsole(Path dir, String moreSettings) throws IOException {
         Path file = Files.writeString(dir.resolve("plangate.yaml"), SETTINGS + moreSettings);
         configuration = new ConfigurationReader(Map.of()).read(file);
         SigningKey key = SigningKey.generate();
         store = SqliteStore.open(configuration.store().dir(), false, new SigningNotary(key, clock), clock);
-        catalog = new Catalog(configuration.servers().values(), 1000, store.pins(), new AuditRecords(clock));
+        catalog = new Catalog(1000, store.pins(), new AuditRecords(clock));
+        catalog.revise(configuration.servers().values(), Set.of(), first -> edition = first);
         approvals = CallApprovals.start(store, key, new ApprovalLimits(EXPIRY, EXPIRY, 200), clock, scheduler);
         listener = new HttpListener(loops, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 65_536, null);
         address = listener.address();
@@ -140,8 +144,10 @@ public final class RunningConsole implements AutoCloseable {
                         .put("description", description)
                         .set("inputSchema", schema)))
                 .toList();
-        catalog.onListed("files", new View("any", 0), tools, false).join();
-        catalog.onSurveyed("files");
+        edition.observerOf("files")
+                .onListed("files", new View("any", 0), tools, false)
+                .join();
+        edition.observerOf("files").onSurveyed("files");
     }
 
     public CatalogEntry tool(String name) {

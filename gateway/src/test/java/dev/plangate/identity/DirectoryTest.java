@@ -3,6 +3,7 @@ package dev.plangate.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plangate.config.ConfigurationReader;
+import dev.plangate.config.KeyDigest;
 import dev.plangate.config.PersonRole;
 import dev.plangate.decision.Agent;
 import java.io.IOException;
@@ -35,7 +36,7 @@ class DirectoryTest {
     @ValueSource(strings = {"Bearer %s", "bearer %s", "BEARER   %s "})
     void findsEachKeysHolder(String header) {
         assertThat(directory.agent(header.formatted(agentKey)))
-                .contains(new Caller(new Agent("builder", List.of("dev"), "lead"), true));
+                .contains(new Caller(new Agent("builder", List.of("dev"), "lead"), KeyDigest.of(agentKey), true));
         assertThat(directory.person(header.formatted(personKey)))
                 .contains(new Person("lead", Set.of(PersonRole.APPROVER), List.of("leads")));
     }

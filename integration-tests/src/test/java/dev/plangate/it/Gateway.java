@@ -80,6 +80,25 @@ final class Gateway implements AutoCloseable {
         return process.awaitExit();
     }
 
+    /** Writes the settings, sends SIGHUP, and waits until they have taken effect. */
+    void reload(String settings) {
+        long before = logged(" on signal");
+        configure(settings).hangUp();
+        Patience.until(() -> logged(" on signal"), count -> count > before);
+    }
+
+    void hangUp() {
+        try (Program kill =
+                new Program(scratch, folder, Map.of(), List.of("sh", "-c", "kill -HUP " + handle().pid()))) {
+            kill.awaitExit().succeeded();
+        }
+    }
+
+    /** How many lines of the log hold this text. */
+    long logged(String text) {
+        return log().lines().filter(line -> line.contains(text)).count();
+    }
+
     /** SIGKILL. */
     void kill() {
         process.close();

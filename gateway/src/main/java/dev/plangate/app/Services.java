@@ -1,0 +1,81 @@
+package dev.plangate.app;
+
+import dev.plangate.approval.ApprovalLimits;
+import dev.plangate.approval.CallApprovals;
+import dev.plangate.audit.KeyedDigests;
+import dev.plangate.catalog.Catalog;
+import dev.plangate.config.Configuration;
+import dev.plangate.console.ConsoleService;
+import dev.plangate.gate.Backstage;
+import dev.plangate.gate.Methods;
+import dev.plangate.gate.People;
+import dev.plangate.gate.RuleChange;
+import dev.plangate.gate.Rules;
+import dev.plangate.inbound.Dispatcher;
+import dev.plangate.inbound.HostSessions;
+import dev.plangate.inbound.McpService;
+import dev.plangate.inbound.OpsService;
+import dev.plangate.inbound.Traffic;
+import dev.plangate.store.Store;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** What the listeners serve, and the parts behind them that keep state from one request to the next. */
+final class Services {
+    private static final Duration SESSION_SWEEP = Duration.ofSeconds(30);
+
+    private final CallApprovals approvals;
+    private final HostSessions sessions;
+    private final ConsoleService console;
+
+    Services(Foundation base, Ports ports, Supplier<Rules> rules, Catalog catalog, Traffic traffic, Parts parts) {
+        Configuration configuration = rules.get().configuration();
+        Store store = base.store();
+        Clock clock = base.clock();
+        approvals =
+                parts.add(CallApprovals.start(store, base.key(), approvalLimits(configuration), clock, base.timer()));
+        Methods methods = new Methods(
+                new Backstage(rules, store, new KeyedDigests(base.key()), base.workers(), base.budget(), clock),
+                new People(approvals, store.calls(), clock));
+
+        sessions = new HostSessions(store.sessions(), methods, configuration.limits(), clock);
+        catalog.onChange(sessions::announce);
+        parts.onClose(sessions::endListenings);
+        long sweep = Math.min(
+                SESSION_SWEEP.toMillis(), configuration.limits().sessionIdle().toMillis() / 4 + 1);
+        var unused = base.timer().scheduleWithFixedDelay(sessions::expireIdle, sweep, sweep, TimeUnit.MILLISECONDS);
+
+        ports.mcp()
+                .listener()
+                .serve(new McpService(
+                        rules,
+                        base.key().verifyingKey(),
+                        sessions,
+                        new Dispatcher(methods, sessions),
+                        traffic,
+                        base.budget(),
+                        base.workers()));
+        console = parts.add(new ConsoleService(
+                configuration, ports.console().listener().address(), store, catalog, approvals, clock));
+        ports.console().listener().serve(console);
+        ports.ops().listener().serve(new OpsService(store, traffic));
+    }
+
+    /** Brings what began under the earlier rules into line with those that now stand. */
+    void follow(Rules before, Rules after) {
+        console.adopt(after.configuration());
+        approvals.adopt(approvalLimits(after.configuration()));
+        // Before sessions end, so that a held call whose key has gone is told so, and not that it is pending.
+        approvals.judgeHeldCallsAgain();
+        sessions.follow(new RuleChange(before, after));
+    }
+
+    private static ApprovalLimits approvalLimits(Configuration configuration) {
+        return new ApprovalLimits(
+                configuration.approvals().hold(),
+                configuration.approvals().expire(),
+                configuration.limits().approvals());
+    }
+}
