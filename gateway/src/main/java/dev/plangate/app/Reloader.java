@@ -13,6 +13,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -31,7 +32,7 @@ public final class Reloader {
     }
 
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
-            1, new DefaultThreadFactory("reload", true), new ScheduledThreadPoolExecutor.DiscardPolicy());
+            1, new DefaultThreadFactory("reload", true), new ThreadPoolExecutor.DiscardPolicy());
     private final AtomicBoolean asked = new AtomicBoolean();
     private final ConfigurationSource source;
     private final Foundation foundation;

@@ -1,6 +1,7 @@
 package dev.plangate.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.SigningNotary;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -79,6 +81,31 @@ class CatalogTest {
 
     private void approve(View view, String tool) {
         catalog.rule(tools(view).get(tool).id(), true, "lead").join();
+    }
+
+    @Test
+    void aRevisionThatFailsPartWayChangesNothing() {
+        CatalogSnapshot before = catalog.snapshot();
+
+        assertThatThrownBy(() -> catalog.revise(List.of(), Set.of(), edition -> {
+                    throw new IllegalStateException("no record");
+                }))
+                .hasRootCauseMessage("no record");
+
+        assertThat(catalog.snapshot()).isSameAs(before);
+        list(WIDE, "read:one");
+        assertThat(tools(WIDE)).containsOnlyKeys("read");
+    }
+
+    @Test
+    void aReplacedServerIsNoLongerHeard() {
+        ListingObserver replaced = feed;
+        catalog.revise(configuration.servers().values(), Set.of(), edition -> feed = edition.observerOf("s"));
+        list(WIDE, "read:one");
+
+        replaced.onListed("s", WIDE, List.of(), true).join();
+
+        assertThat(tools(WIDE).get("read").status()).isEqualTo(ToolStatus.APPROVED);
     }
 
     @Test

@@ -109,7 +109,7 @@ class DemoTest {
         assertThat(Path.of(after("Folder", out), "project/haiku.txt")).hasContent("frog");
         assertThat(servers()).isNotEmpty();
 
-        demo.handle().destroy();
+        demo.hangUp();
 
         assertThat(demo.awaitExit().succeeded()).isEqualTo(out);
         assertThat(demo.err()).isEmpty();

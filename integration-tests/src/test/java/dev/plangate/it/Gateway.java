@@ -88,10 +88,7 @@ final class Gateway implements AutoCloseable {
     }
 
     void hangUp() {
-        try (Program kill =
-                new Program(scratch, folder, Map.of(), List.of("sh", "-c", "kill -HUP " + handle().pid()))) {
-            kill.awaitExit().succeeded();
-        }
+        process.hangUp();
     }
 
     /** How many lines of the log hold this text. */

@@ -99,6 +99,18 @@ final class Program implements AutoCloseable {
     }
 
     /** SIGKILL, for this process and all that descend from it. */
+    /** SIGHUP, which Java cannot send. */
+    void hangUp() {
+        try {
+            var unused = new ProcessBuilder("sh", "-c", "kill -HUP " + handle().pid())
+                    .start()
+                    .onExit()
+                    .join();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public void close() {
         List<ProcessHandle> descendants = isAlive() ? process.descendants().toList() : List.of();

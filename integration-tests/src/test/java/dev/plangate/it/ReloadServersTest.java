@@ -1,5 +1,6 @@
 package dev.plangate.it;
 
+import static dev.plangate.it.Literals.each;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -23,6 +24,7 @@ class ReloadServersTest {
     static final Stage stage = new Stage();
 
     private static final String REFUSED = "was not reloaded";
+    private static final String UPDATED = "notifications/resources/updated";
     private static final String POLICY = """
             policy: {plans: optional, grants: [{to: ['group:dev'], tools: ['*/*'], ask: []}]}
             """;
@@ -107,6 +109,33 @@ class ReloadServersTest {
         assertThat(first.tags()).containsExactly("old");
         assertThat(second.tags()).containsExactly("new");
         Patience.until(() -> isRunning(processOf(first, "old")), alive -> !alive);
+    }
+
+    @Test
+    void aSubscriptionReportsOnlyWhatIsStillGrantedAndFollowsItsServer() {
+        String granting = usual.replace("ask: []", "ask: [], resources: [GRANTED]");
+        String narrow = granting.replace("GRANTED", "'notes/memo://kept'");
+        gateway.reload(granting.replace("GRANTED", "'notes/memo://kept', 'notes/memo://lost'"));
+        Host host = gateway.host("builder", "/mcp/notes");
+        Exchange stream = host.listen();
+        List<String> uris = List.of("memo://lost", "memo://kept");
+        uris.forEach(uri -> host.send(Host.message("resources/subscribe", "{uri: '%s'}".formatted(uri)))
+                .assertRan());
+
+        gateway.reload(narrow);
+        for (String uri : uris) {
+            String update = Host.message(UPDATED, "{uri: '%s'}".formatted(uri))
+                    .without("id")
+                    .toString();
+            host.call("work", "{then: {stray: '%s'}}".formatted(update)).assertRan();
+        }
+
+        assertThat(each(stream.awaitNotifications(UPDATED), "/params/uri")).containsExactly("memo://kept");
+        RecordingServer successor = stage.httpServer("work");
+        gateway.reload(narrow.replace(notes.transport(), successor.transport()));
+        Patience.until(
+                () -> each(successor.received("resources/subscribe"), "/params/uri"),
+                moved -> moved.contains("memo://kept"));
     }
 
     @Test
