@@ -220,6 +220,7 @@ public final class CallApprovals implements AutoCloseable {
                     .exceptionally(failure -> fail(waiter, failure));
             return;
         }
+        Instant joined = clock.instant();
         waiter.approvalId().complete(approval.id());
         if (approval.state() != State.WAITING) {
             settle(waiter, approval);
@@ -227,7 +228,7 @@ public final class CallApprovals implements AutoCloseable {
         }
         held.add(approval, waiter);
         boolean expiresFirst = !approval.expires().isAfter(waiter.holdEnds());
-        Duration left = Duration.between(clock.instant(), expiresFirst ? approval.expires() : waiter.holdEnds());
+        Duration left = Duration.between(joined, expiresFirst ? approval.expires() : waiter.holdEnds());
         Future<?> timer =
                 scheduler.schedule(() -> timeUp(waiter, approval, expiresFirst), left.toNanos(), TimeUnit.NANOSECONDS);
         waiter.result().whenComplete((result, failure) -> timer.cancel(false));
