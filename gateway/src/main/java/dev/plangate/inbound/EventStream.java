@@ -55,10 +55,11 @@ final class EventStream {
     private final BufferBudget.@Nullable Lease lease;
     private final ArrayDeque<Event> kept = new ArrayDeque<>(0);
     private volatile @Nullable Exchange connection;
+    private volatile long lastKept;
+    private volatile boolean ended;
     private long keptBytes;
     private long lastNumber;
     private boolean discarded;
-    private boolean ended;
 
     /** A stream that cannot be resumed. */
     EventStream(EventLoop home) {
@@ -78,6 +79,11 @@ final class EventStream {
         return current != null && current.isOpen();
     }
 
+    /** Whether it has ended, and has nothing more for a host whose last event had this number. */
+    boolean isOverAfter(long number) {
+        return ended && lastKept <= number;
+    }
+
     /**
      * Carries the stream on this connection from now on, in place of any other. Call it on the connection's loop.
      *
@@ -91,7 +97,8 @@ final class EventStream {
         EventLoops.runOn(home, () -> {
             Futures.logFailure(hangUp(), "Ending a replaced stream");
             connection = exchange;
-            byte[] opening = prime ? ascii("id: " + name + "-" + lastNumber + "\nretry: 1000\ndata: \n\n") : COMMENT;
+            long place = after >= 0 ? after : lastNumber;
+            byte[] opening = prime ? ascii("id: " + name + "-" + place + "\nretry: 1000\ndata: \n\n") : COMMENT;
             EventLoops.runOn(exchange.loop(), () -> exchange.write(opening));
             for (Event event : kept) {
                 if (after >= 0 ? event.number > after : event.awaitsHost) {
@@ -176,6 +183,7 @@ final class EventStream {
             if (room >= 0) {
                 lease.growTo(keptBytes + event.message.length);
                 kept.add(event);
+                lastKept = event.number;
                 keptBytes += event.message.length;
             }
         } catch (OverloadedException e) {

@@ -61,6 +61,11 @@ final class HostSession implements Audience {
         return revision;
     }
 
+    /** Hosts of earlier revisions take an event without data for a malformed message. */
+    boolean takesEmptyEvents() {
+        return revision == Revision.V2025_11_25;
+    }
+
     Resumptions streams() {
         return streams;
     }
@@ -132,7 +137,7 @@ final class HostSession implements Audience {
     /** Serves a GET. A newer stream takes the place of an older one, whose host has most likely lost it. */
     void listen(Exchange exchange, RequestHead head) {
         listener = head.caller().agent();
-        streams.serve(exchange, head.lastEventId());
+        streams.serve(exchange, head.lastEventId(), takesEmptyEvents());
     }
 
     void announce(ListChange change) {

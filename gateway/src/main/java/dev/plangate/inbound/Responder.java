@@ -11,7 +11,6 @@ import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawArray;
 import dev.plangate.protocol.RawObject;
-import dev.plangate.protocol.Revision;
 import dev.plangate.upstream.Audience;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
@@ -61,7 +60,7 @@ final class Responder implements Audience {
         this.wanted = wanted;
         this.batch = batch;
         this.awaited = awaited;
-        this.priming = primes() ? EventLoops.after(exchange.loop(), QUICK, this::stream) : null;
+        this.priming = session.takesEmptyEvents() ? EventLoops.after(exchange.loop(), QUICK, this::stream) : null;
         long began = System.nanoTime();
         // Ticks belong to the connection, so one may fall on a request that has only just come.
         exchange.everyTick(() -> {
@@ -139,7 +138,7 @@ final class Responder implements Audience {
                 ? new EventStream(exchange.loop())
                 : session.streams().open(exchange.loop(), delivered);
         stream = begun;
-        begun.connect(exchange, -1, primes());
+        begun.connect(exchange, -1, session.takesEmptyEvents());
         return begun;
     }
 
@@ -176,11 +175,6 @@ final class Responder implements Audience {
                 Futures.logFailure(events.send(response, EventStream.Urgency.ESSENTIAL), "Answering a host");
             }
         }
-    }
-
-    /** Hosts of earlier revisions take an event without data for a malformed message. */
-    private boolean primes() {
-        return session.revision() == Revision.V2025_11_25;
     }
 
     private void settle(boolean written) {

@@ -7,6 +7,7 @@ import dev.plangate.io.BufferBudget;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HexFormat;
@@ -60,8 +61,14 @@ final class Resumptions {
         return stream;
     }
 
-    /** Serves a GET. Throws a {@link Rejection} when it asks for a stream that is gone. */
-    void serve(Exchange exchange, @Nullable String lastEventId) {
+    /**
+     * Serves a GET. Throws a {@link Rejection} when it asks for a stream that is gone.
+     *
+     * <p>Hosts also resume a stream that ended in an error or a cancellation. Given one without any id, they come back
+     * for a second listening stream, and their two then displace each other for ever. So a resumed stream repeats its
+     * id where {@code prime} allows, and one that is over gets 204, which tells a reader of events to stop.
+     */
+    void serve(Exchange exchange, @Nullable String lastEventId, boolean prime) {
         if (lastEventId == null) {
             listening().connect(exchange, -1, false);
             return;
@@ -72,7 +79,12 @@ final class Resumptions {
         if (stream == null) {
             throw Rejection.badRequest("The stream of that Last-Event-ID is no longer kept. Its call may have run.");
         }
-        stream.connect(exchange, Long.parseLong(id.group(2)), false);
+        long after = Long.parseLong(id.group(2));
+        if (stream.isOverAfter(after)) {
+            exchange.respond(HttpResponseStatus.NO_CONTENT);
+        } else {
+            stream.connect(exchange, after, prime && !id.group(1).equals(LISTENING));
+        }
     }
 
     void discardAll() {
