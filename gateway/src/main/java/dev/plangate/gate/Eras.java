@@ -16,6 +16,10 @@ final class Eras {
         if (statelessServer && !sender.isStateless()) {
             return result.without(STATELESS_MEMBERS::contains).withoutMeta(Mcp.SERVER_META::equals);
         }
+        if (!statelessServer && sender.isStateless()) {
+            // Its result is final. With a type of its choosing it could ask the host things, past every grant.
+            return result.without(STATELESS_MEMBERS::contains);
+        }
         // What one agent may read says nothing of another, so no cache in between may share it.
         return statelessServer && result.has("cacheScope") ? result.with("cacheScope", "private") : result;
     }

@@ -17,6 +17,17 @@ final class OwnMeta {
         return paramsOrResult.object(Mcp.META).isEmpty() ? paramsOrResult : paramsOrResult.withoutMeta(OwnMeta::isOwn);
     }
 
+    /** In the stateless revision a finished task's description holds its result or its error. */
+    static RawObject removeFromTask(RawObject task) {
+        RawObject result = task.object("result");
+        RawObject error = task.object("error");
+        RawObject cleaned = result.isEmpty() ? task : task.with("result", removeFrom(result));
+        return error.isEmpty()
+                ? cleaned
+                : cleaned.with(
+                        "error", removeFrom(new Message.Failure(null, error)).error());
+    }
+
     /** In an error the gateway's decision is {@code data} itself, so there a server may not say deny or pending. */
     static Message.Failure removeFrom(Message.Failure error) {
         RawObject data = error.error().object("data");

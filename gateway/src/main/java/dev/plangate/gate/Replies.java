@@ -4,6 +4,7 @@ import dev.plangate.audit.OutcomeStatus;
 import dev.plangate.document.SafeText;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
+import dev.plangate.protocol.ErrorCode;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawJson;
@@ -61,7 +62,7 @@ final class Replies {
                                 translated.withId(passage.request().id()),
                                 reply,
                                 false);
-                        return CompletableFuture.completedFuture(new Step(ending, null));
+                        return linkAdmitted(passage, admitted, error).thenApply(checked -> new Step(ending, null));
                     }
                     RawObject result = OwnMeta.removeFrom(((Message.Result) reply.response()).result());
                     return withQuestionsAdmitted(passage, admitted, line, result)
@@ -134,6 +135,17 @@ final class Replies {
                 });
     }
 
+    private CompletableFuture<?> linkAdmitted(Passage passage, Admitted admitted, Message.Failure error) {
+        if (!error.is(ErrorCode.URL_ELICITATION_REQUIRED)) {
+            return Futures.done();
+        }
+        return passage.resume(requests.admitLink(
+                        passage.rules(), passage.sender(), admitted.errand().server()))
+                .exceptionally(failure -> {
+                    throw new IllegalStateException("it wants a link opened, but " + Futures.describe(failure));
+                });
+    }
+
     private Step anotherRound(Passage passage, Admitted admitted, RawObject result, Reply reply) {
         RawJson given = result.raw(Mcp.REQUEST_STATE);
         // A copy, so that a waiting round does not keep the whole reply.
@@ -162,7 +174,7 @@ final class Replies {
         boolean describesTask = taskStarted
                 || (request.method().startsWith("tasks/") && !request.method().equals(Mcp.TASKS_RESULT));
         RawObject renamed = describesTask
-                ? TaskIds.forHost(sender, server, result)
+                ? TaskIds.forHost(sender, server, OwnMeta.removeFromTask(result))
                 : TaskIds.relatedForHost(sender, server, result);
         Message.Result response = new Message.Result(request.id(), Eras.result(sender, line.isStateless(), renamed));
         if (taskStarted) {

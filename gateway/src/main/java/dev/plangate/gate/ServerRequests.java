@@ -48,6 +48,20 @@ final class ServerRequests {
     /** Gives the params as the host gets them, or fails with {@link NotRelayedException}. Completes on any thread. */
     CompletableFuture<RawObject> admit(Rules rules, Sender sender, String server, String method, RawObject params) {
         String problem = problem(rules, sender, server, method);
+        return record(rules, sender, server, method, problem)
+                .thenApply(allowed -> labelled(sender, server, method, params));
+    }
+
+    /** An error that asks for a link to be opened is an elicitation too, though any host can be shown it. */
+    CompletableFuture<?> admitLink(Rules rules, Sender sender, String server) {
+        ServerRequest kind = ServerRequest.ELICITATION;
+        boolean granted =
+                rules.grants().on(sender.agent(), server).serverRequests().contains(kind);
+        return record(rules, sender, server, kind.method(), granted ? null : notGranted(kind));
+    }
+
+    private CompletableFuture<?> record(
+            Rules rules, Sender sender, String server, String method, @Nullable String problem) {
         AuditEntry entry = records.decision(sender.agent().name(), sender.run(), sender.session())
                 .tool(server, null)
                 .method(method)
@@ -62,11 +76,11 @@ final class ServerRequests {
             if (problem != null || failure != null) {
                 throw new NotRelayedException(problem != null ? problem : "the gateway could not record it");
             }
-            return labelled(sender, server, method, params);
+            return null;
         });
     }
 
-    /** The same for each of a stateless server's {@code inputRequests}. */
+    /** Does what {@link #admit} does for each of a stateless server's {@code inputRequests}. */
     CompletableFuture<RawObject> admitAll(Rules rules, Sender sender, String server, RawObject requests) {
         List<String> keys = requests.names();
         return Futures.all(keys.stream()
@@ -114,9 +128,13 @@ final class ServerRequests {
             return passes ? null : "there is no rule for " + SafeText.quote(method);
         }
         if (!granted.contains(kind)) {
-            return WireNames.of(kind) + " is in no server_requests of this agent's grants";
+            return notGranted(kind);
         }
         return possible.contains(kind) ? null : "the host has not declared " + WireNames.of(kind);
+    }
+
+    private static String notGranted(ServerRequest kind) {
+        return WireNames.of(kind) + " is in no server_requests of this agent's grants";
     }
 
     /** Where one endpoint serves many servers, the person who reads an elicitation cannot otherwise tell who asks. */
