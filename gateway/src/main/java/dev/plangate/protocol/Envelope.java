@@ -28,6 +28,15 @@ final class Envelope {
     }
 
     static Message read(RawObject envelope) {
+        Message message = classify(envelope);
+        return message instanceof Message.Invalid invalid
+                        && !envelope.has("method")
+                        && (envelope.has("jsonrpc") || envelope.has("result") || envelope.has("error"))
+                ? new Message.Invalid(invalid.id(), invalid.problem(), true)
+                : message;
+    }
+
+    private static Message classify(RawObject envelope) {
         RawJson id = envelope.raw("id");
         if (id != null && (!(id.isString() || id.isInteger()) || id.size() > MAX_ID_BYTES)) {
             id = null;

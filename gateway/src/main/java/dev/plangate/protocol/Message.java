@@ -82,8 +82,16 @@ public sealed interface Message {
         }
     }
 
-    /** Well-formed JSON that is no valid message. It is answered alone, and does not spoil a batch. */
-    record Invalid(@Nullable RawJson id, String problem) implements Message {
+    /**
+     * Well-formed JSON that is no valid message. It is answered alone, and does not spoil a batch.
+     *
+     * @param meantAsResponse whether its id names one of the receiver's requests; a log line's does not
+     */
+    record Invalid(@Nullable RawJson id, String problem, boolean meantAsResponse) implements Message {
+        public Invalid(@Nullable RawJson id, String problem) {
+            this(id, problem, false);
+        }
+
         public Failure toFailure() {
             return Failure.of(id, ErrorCode.INVALID_REQUEST, "Invalid message: " + problem + ".");
         }

@@ -190,7 +190,7 @@ final class Peer implements Wire.Listener {
     }
 
     private void onInvalid(Message.Invalid invalid, @Nullable PendingRequest scope) {
-        PendingRequest request = find(invalid.id(), scope);
+        PendingRequest request = invalid.meantAsResponse() ? find(invalid.id(), scope) : null;
         if (request != null) {
             request.fail(UpstreamException.unknown("its answer is invalid: " + invalid.problem()));
         } else {

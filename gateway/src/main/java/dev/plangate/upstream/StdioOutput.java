@@ -47,9 +47,11 @@ final class StdioOutput implements LineReader.Lines {
         Matcher first = ID_FIRST.matcher(ends.head());
         Matcher last = ID_LAST.matcher(ends.tail());
         String id = first.find() ? first.group(1) : last.find() ? last.group(1) : null;
-        if (id != null) {
+        boolean isObject = ends.head().stripLeading().startsWith("{");
+        // Prose may end in a copy of a message.
+        if (id != null && isObject) {
             listener.onUnreadable(Long.parseLong(id), UpstreamException.afterSending(why));
-        } else if (ends.head().stripLeading().startsWith("{")) {
+        } else if (isObject) {
             LOG.warn("Server {} wrote a message that was dropped: {}", server, why.getMessage());
         } else if (!ends.head().isBlank()) {
             LOG.info("Server {} wrote stray text on stdout: {}", server, SafeText.excerpt(ends.head()));
