@@ -26,6 +26,7 @@ final class HttpRoute {
     private static final AsciiString JSON = AsciiString.cached(Mcp.JSON);
     private static final AsciiString ACCEPTED = AsciiString.cached(Mcp.JSON + ", " + Mcp.EVENT_STREAM);
     private static final Duration POST_TIMEOUT = Duration.ofSeconds(20);
+    private static final Duration AFTER_RECEIPT = Duration.ofMillis(500);
     private static final int MAX_POSTS = 256;
 
     private final Transport.Http transport;
@@ -119,7 +120,10 @@ final class HttpRoute {
             return CompletableFuture.failedFuture(
                     UpstreamException.notRun(MAX_POSTS + " earlier messages are still on their way"));
         }
-        return exchange(HttpMethod.POST, headers, message, reader(PendingRequest.NONE), POST_TIMEOUT)
+        HttpResponseReader receipt = reader(PendingRequest.NONE);
+        // Some servers answer with a stream that they never end.
+        receipt.onSuccess(head -> receipt.abandonAfter(AFTER_RECEIPT));
+        return exchange(HttpMethod.POST, headers, message, receipt, POST_TIMEOUT)
                 .whenComplete((end, failure) -> posts.release())
                 .thenAccept(HttpResponseReader.End::requireSuccess);
     }

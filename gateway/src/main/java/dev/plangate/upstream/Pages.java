@@ -71,7 +71,8 @@ public final class Pages implements AutoCloseable {
     private Optional<String> add(Reply reply, String member, Limits limits) {
         RawObject result = reply.result();
         RawJson page = result.raw(member);
-        List<RawJson> found = page == null ? null : page.items();
+        // Go writes an empty list as null.
+        List<RawJson> found = page == null ? null : page.isNull() ? List.of() : page.items();
         if (page == null || found == null) {
             throw UpstreamException.unknown("its answer has no list of " + member);
         }
