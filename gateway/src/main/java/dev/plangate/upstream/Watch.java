@@ -31,6 +31,7 @@ public final class Watch implements Audience, AutoCloseable {
     private final Backoff backoff = new Backoff();
     private final CompletableFuture<Optional<Message.Failure>> established = new CompletableFuture<>();
     private @Nullable Line line;
+    private boolean wasInterrupted;
     private boolean closed;
 
     Watch(
@@ -105,6 +106,12 @@ public final class Watch implements Audience, AutoCloseable {
             if (lost != null) {
                 line = null;
                 lost.session().watches().remove(this);
+                // A forgotten session deserves a second try. A server that dies of the request would get them for ever.
+                if (wasInterrupted && !established.isDone()) {
+                    onFailure(UpstreamException.unknown("its session ended twice before it took the subscription"));
+                    return;
+                }
+                wasInterrupted = true;
                 EventLoops.after(loop, backoff.next(), this::establish);
             }
         });
