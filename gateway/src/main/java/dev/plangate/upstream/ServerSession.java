@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * one pool of connections. Safe for any thread.
  */
 final class ServerSession implements Peer.Events {
+    private static final Duration LISTING_RETRY = Duration.ofSeconds(1);
+
     /** Told how a session ends. */
     interface Owner {
         void onLost(ServerSession session, String why);
@@ -48,6 +51,9 @@ final class ServerSession implements Peer.Events {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final ResourceWatches watches = new ResourceWatches();
     private final Backoff listenBackoff = new Backoff();
+    /** By notification. Some servers announce a change whenever they are listed, and a change causes a listing. */
+    private final Map<String, Throttle> changes = new ConcurrentHashMap<>();
+
     private volatile CompletableFuture<Map<String, String>> digests;
     private volatile Map<String, String> offered = Map.of();
     private volatile View view;
@@ -208,9 +214,11 @@ final class ServerSession implements Peer.Events {
     @Override
     public CompletableFuture<?> onNotification(Message.Notification notification, @Nullable PendingRequest cause) {
         switch (notification.method()) {
-            case Mcp.TOOLS_CHANGED -> listAgain(true);
-            case Mcp.PROMPTS_CHANGED, Mcp.RESOURCES_CHANGED ->
-                observer.onOtherListChanged(settings.name(), notification.method());
+            case Mcp.TOOLS_CHANGED, Mcp.PROMPTS_CHANGED, Mcp.RESOURCES_CHANGED ->
+                changes.computeIfAbsent(
+                                notification.method(),
+                                method -> new Throttle(context.loops().next(), () -> onListChanged(method)))
+                        .ask();
             default -> {
                 return notification.method().equals(Mcp.RESOURCE_UPDATED) && !purpose.isStateless()
                         ? watches.tell(notification)
@@ -289,18 +297,40 @@ final class ServerSession implements Peer.Events {
                 });
     }
 
+    private void onListChanged(String notification) {
+        if (notification.equals(Mcp.TOOLS_CHANGED)) {
+            listAgain(true);
+        } else {
+            observer.onOtherListChanged(settings.name(), notification);
+        }
+    }
+
     private synchronized void listAgain(boolean announced) {
-        if (listingQueued) {
+        if (listingQueued || ended.isDone()) {
             return;
         }
         listingQueued = true;
         // Asynchronously, so that the listing never begins under this lock.
         digests = digests.thenComposeAsync(
-                before -> list(true, announced), context.loops().next());
+                before -> listPatiently(announced), context.loops().next());
         Futures.then(
                 digests,
                 listed -> {},
                 failure -> context.loops().next().execute(() -> onLost(Futures.describe(failure))));
+    }
+
+    /** A listing that fails ends the session, so not while a call runs in it: that may be what keeps the server busy. */
+    private CompletableFuture<Map<String, String>> listPatiently(boolean announced) {
+        return list(announced || info.join().hasTools(), announced).exceptionallyCompose(failure -> {
+            if (ended.isDone()
+                    || peer.pending().stream()
+                            .allMatch(request -> request.outbound().hostSession() == null)) {
+                return CompletableFuture.failedFuture(failure);
+            }
+            CompletableFuture<Void> pause = new CompletableFuture<>();
+            EventLoops.after(context.loops().next(), LISTING_RETRY, () -> pause.complete(null));
+            return pause.thenCompose(over -> listPatiently(announced));
+        });
     }
 
     private CompletableFuture<Map<String, String>> list(boolean hasTools, boolean announced) {
