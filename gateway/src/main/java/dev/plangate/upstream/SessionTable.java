@@ -79,6 +79,11 @@ final class SessionTable {
         return sessions.get(keyOf(client, purpose));
     }
 
+    /** A process may hold a port or a lock, which its successor needs. */
+    void afterPredecessors(Runnable open) {
+        Futures.always(isStdio() ? allClosed() : Futures.done(), open);
+    }
+
     /** False when it had been closed already. */
     boolean close(ServerSession session) {
         synchronized (this) {
@@ -145,8 +150,7 @@ final class SessionTable {
             sessions.put(key, made);
         }
         displaced.forEach(this::end);
-        // A process may hold a port or a lock, which its successor needs.
-        Futures.always(isStdio() ? allClosed() : Futures.done(), () -> open.accept(made));
+        afterPredecessors(() -> open.accept(made));
         return made;
     }
 

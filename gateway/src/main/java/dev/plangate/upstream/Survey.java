@@ -106,7 +106,7 @@ final class Survey {
             long start = System.nanoTime();
             ServerSession session = sessions.addSpare(new Purpose(protocol, widest));
             CompletableFuture<Map<String, String>> listed = session.digests();
-            session.open(timeout);
+            sessions.afterPredecessors(() -> session.open(timeout));
             return listed.thenApply(digests ->
                             new Finding(protocol, session.info().join(), Duration.ofNanos(System.nanoTime() - start)))
                     .whenComplete((found, failure) -> {

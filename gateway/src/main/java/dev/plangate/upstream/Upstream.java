@@ -246,7 +246,7 @@ public final class Upstream {
 
     private ServerSession sessionFor(Client client, Purpose purpose) {
         return sessions.sessionFor(client, purpose, session -> {
-            Futures.then(session.digests(), listed -> {}, failure -> {
+            Futures.then(session.digests(), listed -> down = false, failure -> {
                 sessions.close(session);
                 // While another host's session works, the server's tools stay listed.
                 if (sessions.all().isEmpty() || UpstreamException.isRejection(failure)) {
@@ -277,10 +277,17 @@ public final class Upstream {
                     backoff.reset();
                     surveying.set(false);
                     observer.onSurveyed(settings.name());
+                    // A retry that fell due during this survey was skipped.
+                    if (down) {
+                        surveyAgain();
+                    }
                 },
                 failure -> {
                     surveying.set(false);
-                    onDown(Futures.describe(failure));
+                    // A host's session may have opened meanwhile, and hold the lock that this one needed.
+                    if (down || info == null) {
+                        onDown(Futures.describe(failure));
+                    }
                 });
     }
 
