@@ -88,6 +88,8 @@ final class ImportCommand implements Callable<Integer> {
         Path file = invocation.configurationFile();
         line("Imported from " + from.title() + ": " + String.join(", ", serverNames(imported)) + ".");
         line("Wrote " + file + ", " + files.agentKeyFile() + " and " + files.adminKeyFile() + ".");
+        line("Only tools are granted. To grant a server's prompts and resources, uncomment those lines in " + file
+                + ".");
         section("Values that may be secret are in files that only you can read:", secretFiles(imported));
         section("Left out; these stay in the host's file:", lines(imported.leftOut()));
         section("Changed or not carried over:", lines(imported.notes()));

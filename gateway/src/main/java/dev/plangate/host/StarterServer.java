@@ -30,6 +30,8 @@ public final class StarterServer {
     private static final String GRANT = """
             - to: ["agent:agent"]
               tools: %s
+              # prompts: %s
+              # resources: %<s
               %s
               # egress: [docs.example.com]
               ask: [act, spend, delete]  # reads run; these wait for a person unless a plan covers them
@@ -125,6 +127,7 @@ public final class StarterServer {
                 .toList();
         return GRANT.formatted(
                 Yaml.list(qualified(tools.granted())),
+                Yaml.list(qualified(List.of("*"))),
                 patterns.isEmpty()
                         ? "# paths: {read: [\"/srv/docs/**\"], write: [\"/srv/docs/out/**\"]}"
                         : "paths: {write: " + Yaml.list(patterns) + "}  # write implies read");
