@@ -18,10 +18,11 @@ const form = (requestedSchema, message = 'Please fill this in.') => ({
 const fields = (properties) => form({ type: 'object', properties });
 const sample = (prompt) => inputRequired.createMessage({ ...userSays(text(prompt)), maxTokens: 100 });
 const roots = inputRequired.listRoots();
-const name = form(strings('name'));
-const confirm = fields({ ok: { type: 'boolean' } });
+export const name = form(strings('name'));
+export const confirm = fields({ ok: { type: 'boolean' } });
 
-const answersTo = (inputRequests, { inputResponses }) => Object.keys(inputRequests).map((key) => inputResponse(inputResponses, key));
+const answersTo = (inputRequests, { inputResponses }) =>
+  Object.keys(inputRequests).map((key) => inputResponse(inputResponses, key));
 const isWhole = (answers) => answers.every(({ kind }) => kind !== 'missing');
 
 /** Asks until every request is answered, then repeats the answers, so that a lost one shows. */

@@ -4,6 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { fromJsonSchema, McpServer, ResourceTemplate } from '@modelcontextprotocol/server';
 import { askingPrompt, askingTools, requestState } from './asking.js';
 import { audio, image, resource, said, strings, text, userSays } from './content.js';
+import { tasks, taskTools } from './tasks.js';
 
 const STEP_MS = 50;
 
@@ -72,6 +73,7 @@ const tools = {
   test_custom_header: [REGION, ({ region }) => said(`Region ${region}.`)],
   json_schema_2020_12_tool: [CONTACT, () => said('Valid.')],
   ...askingTools,
+  ...taskTools,
 };
 
 const prompts = {
@@ -102,7 +104,8 @@ const compiledPrompts = compiled(prompts);
 
 function build() {
   const capabilities = { logging: {}, completions: {}, resources: { subscribe: true } };
-  const server = new McpServer({ name: 'conformance-fixture', version: '1' }, { capabilities, requestState });
+  const options = { capabilities, requestState, extensions: [tasks] };
+  const server = new McpServer({ name: 'conformance-fixture', version: '1' }, options);
   for (const { name, description, schema, handler } of compiledTools) {
     server.registerTool(name, { description, inputSchema: schema }, handler);
   }
