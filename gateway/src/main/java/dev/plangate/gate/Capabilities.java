@@ -37,6 +37,10 @@ public final class Capabilities {
         });
     }
 
+    boolean hasExtension(String id) {
+        return declared.path("extensions").path(id).isObject();
+    }
+
     Profile within(Set<ServerRequest> granted) {
         return profiles.computeIfAbsent(granted, requests -> Profile.of(declared, requests));
     }

@@ -60,10 +60,10 @@ public final class Methods {
             case Mcp.PROMPTS_LIST -> listed(rules, request, Lists.Kind.PROMPTS);
             case Mcp.RESOURCES_LIST -> listed(rules, request, Lists.Kind.RESOURCES);
             case Mcp.TEMPLATES_LIST -> listed(rules, request, Lists.Kind.TEMPLATES);
-            case Mcp.TASKS_GET, Mcp.TASKS_CANCEL -> named(request, TaskIds.MEMBER, items::aboutTask);
+            case Mcp.TASKS_GET, Mcp.TASKS_CANCEL -> aboutTask(request);
             case Mcp.TASKS_RESULT, Mcp.TASKS_UPDATE ->
                 stateless == request.method().equals(Mcp.TASKS_UPDATE)
-                        ? named(request, TaskIds.MEMBER, items::aboutTask)
+                        ? aboutTask(request)
                         : items.other(passage(request));
             case Mcp.TASKS_LIST ->
                 stateless ? items.other(passage(request)) : listed(request, "tasks", tasks.list(rules, request));
@@ -107,6 +107,20 @@ public final class Methods {
     /** A host's session or run has ended. */
     public void forget(String session) {
         backstage.rules().get().upstreams().values().forEach(upstream -> upstream.forget(session));
+    }
+
+    /** In the stateless revision tasks are an extension, which each request about one must declare. */
+    private CompletableFuture<Answer> aboutTask(HostRequest request) {
+        Sender sender = request.sender();
+        if (!sender.isStateless() || sender.capabilities().hasExtension(Mcp.TASKS_EXTENSION)) {
+            return named(request, TaskIds.MEMBER, items::aboutTask);
+        }
+        RawObject required =
+                RawObject.EMPTY.with("extensions", RawObject.EMPTY.with(Mcp.TASKS_EXTENSION, RawObject.EMPTY));
+        String why = request.method() + " needs the extension " + Mcp.TASKS_EXTENSION + " in clientCapabilities.";
+        return CompletableFuture.completedFuture(
+                Answer.of(Message.Failure.of(request.id(), ErrorCode.MISSING_CAPABILITY, why)
+                        .withData(RawObject.EMPTY.with("requiredCapabilities", required))));
     }
 
     private Stream<Upstream> upstreamsOf(Sender sender) {
