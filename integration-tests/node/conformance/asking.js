@@ -1,5 +1,6 @@
 // Tools that need something from the host. In a session the SDK turns `input_required` into requests of the server's.
 import { randomBytes } from 'node:crypto';
+import { inspect } from 'node:util';
 import {
   CLIENT_CAPABILITIES_META_KEY,
   createRequestStateCodec,
@@ -23,12 +24,14 @@ export const confirm = fields({ ok: { type: 'boolean' } });
 
 const answersTo = (inputRequests, { inputResponses }) =>
   Object.keys(inputRequests).map((key) => inputResponse(inputResponses, key));
+/** The SDK orders keys differently in each era. */
+const spelled = (answers) => inspect(answers, { sorted: true, depth: null, breakLength: Infinity, compact: true });
 const isWhole = (answers) => answers.every(({ kind }) => kind !== 'missing');
 
 /** Asks until every request is answered, then repeats the answers, so that a lost one shows. */
 function ask(inputRequests, { mcpReq }, result = said) {
   const answers = answersTo(inputRequests, mcpReq);
-  return isWhole(answers) ? result(JSON.stringify(answers)) : inputRequired({ inputRequests });
+  return isWhole(answers) ? result(spelled(answers)) : inputRequired({ inputRequests });
 }
 
 const asking = (inputRequests) => (_, context) => ask(inputRequests, context);
@@ -38,7 +41,7 @@ const askingInRounds = (...rounds) => async (_, { mcpReq }) => {
   const done = mcpReq.requestState() ?? [];
   const answers = answersTo(rounds[done.length], mcpReq);
   if (mcpReq.requestState() && isWhole(answers)) done.push(answers);
-  if (done.length === rounds.length) return said(`state-ok ${JSON.stringify(done)}`);
+  if (done.length === rounds.length) return said(`state-ok ${spelled(done)}`);
   return inputRequired({ inputRequests: rounds[done.length], requestState: await codec.mint(done) });
 };
 

@@ -7,6 +7,8 @@ import { audio, image, resource, said, strings, text, userSays } from './content
 import { tasks, taskTools } from './tasks.js';
 
 const STEP_MS = 50;
+/** Long enough for a gateway to answer with a stream of its own. */
+const SLOW_MS = 1500;
 
 /** Emits `tools` or `prompts` when that list has changed. */
 export const changes = new EventEmitter().setMaxListeners(0);
@@ -38,7 +40,7 @@ function progress(_, { mcpReq }) {
 async function hangUp(_, { http }) {
   await pause(STEP_MS);
   http?.closeSSE?.();
-  await pause(STEP_MS);
+  await pause(SLOW_MS);
   return said('Answered after the stream was closed.');
 }
 

@@ -25,7 +25,7 @@ const askingTask = (requests) => asTask(async (handle) => said(JSON.stringify(aw
 
 function compute({ seconds = 0 }, context) {
   const work = ({ signal }) => pause(seconds * MS_PER_SECOND, said('Computed.'), { signal });
-  return declaresTasksExtension(context) ? start(context, work) : work(context.mcpReq);
+  return declaresTasksExtension(context) ? start(context, work) : said('Computed.');
 }
 
 function askThenStart(_, context) {
