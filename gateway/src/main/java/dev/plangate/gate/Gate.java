@@ -70,36 +70,15 @@ final class Gate {
     /** Judges the call, from the start each time: rules, tools, tokens and files may change while a person thinks. */
     private CompletableFuture<Admitted> admit(Passage passage, String name) {
         passage.judgeBy(backstage.rules().get());
-        CompletableFuture<Judgement> judged = toolbox.resolve(passage, name)
+        return toolbox.resolve(passage, name)
                 .thenCompose(
                         tool -> plans.presented(passage).thenCompose(plan -> read(passage, tool, plan.orElse(null))))
                 .thenCompose(reading -> plans.chooseStep(passage, reading)
-                        .thenCompose(charge -> evaluate(passage, reading, charge.orElse(null))));
-        return Futures.either(
-                judged,
-                judgement -> {
-                    List<Reason> questions = people.openQuestions(passage, judgement);
-                    if (questions.isEmpty()) {
-                        Errand errand = judgement.errand(passage);
-                        return Futures.either(
-                                relay.connect(passage, errand),
-                                line -> commit(passage, judgement, errand, line)
-                                        .thenCompose(admitted -> admitted.map(CompletableFuture::completedFuture)
-                                                .orElseGet(() -> admit(passage, name))),
-                                failure -> refuseUnlessReloaded(passage, name, failure));
-                    }
-                    return plans.requireUsable(passage, judgement.charge())
-                            .thenCompose(usable -> people.ask(passage, judgement, questions))
-                            .thenCompose(answered -> admit(passage, name));
-                },
-                failure -> refuseUnlessReloaded(passage, name, failure));
-    }
-
-    /** A reload may have taken away the server or the engine that this judging used. */
-    private CompletableFuture<Admitted> refuseUnlessReloaded(Passage passage, String name, Throwable failure) {
-        return passage.isJudgedBy(backstage.rules().get())
-                ? CompletableFuture.failedFuture(failure)
-                : admit(passage, name);
+                        .thenCompose(charge -> evaluate(passage, reading, charge.orElse(null))))
+                .thenCompose(judgement -> askOrCommit(passage, judgement))
+                .exceptionallyCompose(failure -> unlessOvertaken(passage, failure))
+                .thenCompose(admitted ->
+                        admitted.map(CompletableFuture::completedFuture).orElseGet(() -> admit(passage, name)));
     }
 
     /** The checks that no policy can switch off: the schema, the facts, the gateway's own targets and the plan. */
@@ -136,6 +115,18 @@ final class Gate {
                 passage.rules().evaluate(PolicyInput.of(access, reading.call(), planState, backstage.digests()::of));
         return passage.resume(backstage.workers().composeIf(slow, verdict))
                 .thenApply(given -> new Judgement(reading, charge, given));
+    }
+
+    /** Empty when the call must be judged again, as it must once a person has said yes. */
+    private CompletableFuture<Optional<Admitted>> askOrCommit(Passage passage, Judgement judgement) {
+        List<Reason> questions = people.openQuestions(passage, judgement);
+        if (!questions.isEmpty()) {
+            return plans.requireUsable(passage, judgement.charge())
+                    .thenCompose(usable -> people.ask(passage, judgement, questions))
+                    .thenApply(answered -> Optional.empty());
+        }
+        Errand errand = judgement.errand(passage);
+        return relay.connect(passage, errand).thenCompose(line -> commit(passage, judgement, errand, line));
     }
 
     /**
@@ -179,5 +170,13 @@ final class Gate {
                     }
                     return Optional.empty();
                 });
+    }
+
+    /** A reload may have taken away the server or the engine that this judging used. A person's word stands anyway. */
+    private CompletableFuture<Optional<Admitted>> unlessOvertaken(Passage passage, Throwable failure) {
+        boolean fromPerson = Futures.cause(failure) instanceof Refusal refusal && refusal.endsAHold();
+        return fromPerson || passage.isJudgedBy(backstage.rules().get())
+                ? CompletableFuture.failedFuture(failure)
+                : CompletableFuture.completedFuture(Optional.empty());
     }
 }

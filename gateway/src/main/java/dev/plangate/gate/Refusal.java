@@ -80,6 +80,14 @@ final class Refusal extends RuntimeException {
                 "The gateway failed while judging the call. Ask its operator to look at its log."));
     }
 
+    /** Whether it says what came of asking a person. */
+    boolean endsAHold() {
+        return waiting != null
+                || reasons.stream()
+                        .anyMatch(reason ->
+                                reason.is(ReasonCode.APPROVAL_DENIED) || reason.is(ReasonCode.APPROVAL_EXPIRED));
+    }
+
     Decision decision() {
         return waiting == null ? Decision.DENY : Decision.PENDING;
     }
