@@ -2,8 +2,10 @@ package dev.plangate.catalog;
 
 import dev.plangate.audit.AuditRecords;
 import dev.plangate.config.ServerSettings;
+import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.contract.Tool;
 import dev.plangate.contract.ToolDefinition;
+import dev.plangate.document.SafeText;
 import dev.plangate.io.OverloadedException;
 import dev.plangate.io.Workers;
 import dev.plangate.protocol.Mcp;
@@ -237,11 +239,16 @@ public final class Catalog implements AutoCloseable {
                 listed.server(),
                 entries.size(),
                 waiting == 0 ? "" : "; " + waiting + " wait for an admin (see `plangate tools list`)");
-        pinsOf(listed.server())
-                .settings()
-                .contracts()
-                .warnings(entries.stream().map(CatalogEntry::tool).toList())
-                .forEach(warning -> LOG.warn("servers.{}.tools: {}", listed.server(), warning));
+        DeclaredContracts contracts = pinsOf(listed.server()).settings().contracts();
+        List<Tool> tools = entries.stream().map(CatalogEntry::tool).toList();
+        contracts.warnings(tools).forEach(warning -> LOG.warn("servers.{}.tools: {}", listed.server(), warning));
+        List<String> undeclared = contracts.undeclared(tools);
+        if (!undeclared.isEmpty()) {
+            LOG.warn(
+                    "servers.{}.tools: no path or URL is checked for the tools that have no contract: {}",
+                    listed.server(),
+                    SafeText.excerpt(String.join(", ", undeclared)));
+        }
     }
 
     private ServerTools current(String server) {

@@ -10,6 +10,7 @@ import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawArray;
 import dev.plangate.protocol.RawObject;
 import dev.plangate.upstream.Audience;
+import dev.plangate.upstream.ServerInfo;
 import dev.plangate.upstream.Upstream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -102,6 +103,15 @@ public final class Methods {
 
     public boolean uses(String agent, String server) {
         return backstage.rules().get().grantsAny(agent, server);
+    }
+
+    /** Whether a host at this server's own endpoint was told of the list that this notification is about. */
+    public boolean hasList(String server, String notification) {
+        Upstream upstream = backstage.rules().get().upstreams().get(server);
+        ServerInfo info = upstream == null ? null : upstream.info();
+        return info == null
+                || notification.equals(Mcp.TOOLS_CHANGED)
+                || info.has(notification.equals(Mcp.PROMPTS_CHANGED) ? "prompts" : "resources");
     }
 
     /** A host's session or run has ended. */

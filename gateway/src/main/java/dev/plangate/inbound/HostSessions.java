@@ -61,8 +61,7 @@ public final class HostSessions {
 
     /** Sends this {@code list_changed} notification to the hosts that use the server. */
     public void announce(String server, String notification) {
-        announce(new ListChange(
-                notification, (agent, only) -> (only == null || only.equals(server)) && methods.uses(agent, server)));
+        announce(notification, (agent, only) -> (only == null || only.equals(server)) && methods.uses(agent, server));
     }
 
     /** Ends the sessions and streams that a reload shuts out, and tells the others if their lists may differ. */
@@ -79,11 +78,14 @@ public final class HostSessions {
                         listening.sender().agent().name(), listening.sender().server()))
                 .forEach(Listening::finish);
         for (String notification : List.of(Mcp.TOOLS_CHANGED, Mcp.PROMPTS_CHANGED, Mcp.RESOURCES_CHANGED)) {
-            announce(new ListChange(notification, change::mayChangeLists));
+            announce(notification, change::mayChangeLists);
         }
     }
 
-    private void announce(ListChange change) {
+    private void announce(String notification, ListChange.Reach reach) {
+        ListChange change = new ListChange(
+                notification,
+                (agent, only) -> reach.includes(agent, only) && (only == null || methods.hasList(only, notification)));
         seen.values().forEach(session -> session.announce(change));
         listenings.forEach(listening -> listening.announce(change));
     }

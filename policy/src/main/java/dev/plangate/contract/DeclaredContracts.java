@@ -73,6 +73,16 @@ public final class DeclaredContracts {
                 .toList();
     }
 
+    /** The tools that nothing is declared for, so that none of their paths or URLs is checked. */
+    public List<String> undeclared(Collection<Tool> offered) {
+        return offered.stream()
+                .filter(tool -> !byTool.containsKey(tool.name())
+                        && tool.contract().roles().isEmpty())
+                .map(Tool::name)
+                .distinct()
+                .toList();
+    }
+
     private Declaration declared(String name) {
         return byTool.getOrDefault(name, Declaration.NOTHING);
     }

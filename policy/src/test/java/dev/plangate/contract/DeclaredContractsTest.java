@@ -7,6 +7,7 @@ import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,6 +73,19 @@ class DeclaredContractsTest {
         assertThatThrownBy(() -> read("{'t': " + entry + "}"))
                 .isInstanceOf(InvalidFieldException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void namesTheToolsThatNothingIsDeclaredFor() {
+        DeclaredContracts contracts = read("{'*': {'consequence': 'read'}, 'clock': {}}");
+        List<Tool> tools = Stream.of("clock", "read_file")
+                .map(name -> Tool.of(
+                        "s",
+                        ToolDefinition.of(json("{'name': '" + name + "', 'inputSchema': {}}")),
+                        contracts.contractFor("s", name)))
+                .toList();
+
+        assertThat(contracts.undeclared(tools)).containsExactly("read_file");
     }
 
     @Test
