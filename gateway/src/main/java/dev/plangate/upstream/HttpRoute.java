@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Where a session's HTTP requests go, and what each one carries. Only configured headers do; none of a host's. */
 final class HttpRoute {
     static final byte[] NO_BODY = new byte[0];
+    static final int MOST_REDIRECTS = 3;
 
     private static final AsciiString JSON = AsciiString.cached(Mcp.JSON);
     private static final AsciiString ACCEPTED = AsciiString.cached(Mcp.JSON + ", " + Mcp.EVENT_STREAM);
@@ -50,8 +51,9 @@ final class HttpRoute {
     void moveTo(String reference, String how) {
         URI next;
         try {
-            next = url.resolve(url.getRawPath().isEmpty() ? "/" : url.getRawPath())
-                    .resolve(new URI(reference));
+            String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
+            // Against RFC 3986, the JDK drops the last segment for a reference that is only a query.
+            next = url.resolve(path).resolve(new URI(reference.startsWith("?") ? path + reference : reference));
         } catch (URISyntaxException e) {
             throw UpstreamException.unknown("its " + how + " is no URL");
         }

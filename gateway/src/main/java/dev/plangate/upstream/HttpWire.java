@@ -30,7 +30,6 @@ final class HttpWire implements Wire {
     private static final Duration USUAL_RETRY = Duration.ofMillis(250);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(60);
     private static final int MOST_FAILED_RESUMPTIONS = 3;
-    private static final int MOST_REDIRECTS = 3;
 
     private final UpstreamContext context;
     private final Listener listener;
@@ -180,7 +179,7 @@ final class HttpWire implements Wire {
     private void follow(HttpResponseReader.End end, EventLoop loop, byte[] message, PendingRequest request) {
         String method = request.outbound().method();
         boolean isHandshake = method.equals(Mcp.INITIALIZE) || method.equals(Mcp.DISCOVER);
-        if (!isHandshake || redirects.incrementAndGet() > MOST_REDIRECTS) {
+        if (!isHandshake || redirects.incrementAndGet() > HttpRoute.MOST_REDIRECTS) {
             listener.onLost("it answered with a redirect");
             request.fail(end.problem());
             return;

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The HTTP+SSE transport of revision 2024-11-05. One GET stream is the session: it names the URL to post to, and
@@ -25,31 +26,21 @@ final class SseWire implements Wire {
 
     private final Listener listener;
     private final HttpRoute route;
-    private final HttpResponseReader stream;
     private final AtomicBoolean begun = new AtomicBoolean();
     private final CompletableFuture<Void> endpointKnown = new CompletableFuture<>();
     private final Set<PendingRequest> unanswered = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable HttpResponseReader stream;
     private volatile boolean closed;
 
     SseWire(Transport.Http transport, UpstreamContext context, Listener listener) {
         this.listener = listener;
         this.route = new HttpRoute(transport, context, listener);
-        this.stream = route.reader(null).onEndpoint(url -> {
-            if (!endpointKnown.isDone()) {
-                route.moveTo(url, "endpoint event");
-                endpointKnown.complete(null);
-            }
-        });
     }
 
     @Override
     public CompletableFuture<Slot> reserve(EventLoop loop) {
         if (begun.compareAndSet(false, true)) {
-            HttpHeaders headers = route.headers().set(HttpHeaderNames.ACCEPT, Mcp.EVENT_STREAM);
-            Futures.then(
-                    route.exchange(HttpMethod.GET, headers, HttpRoute.NO_BODY, stream, null),
-                    this::onStreamEnded,
-                    never -> {});
+            openStream(0);
             EventLoops.after(
                     loop,
                     ENDPOINT_TIMEOUT,
@@ -69,16 +60,47 @@ final class SseWire implements Wire {
     @Override
     public CompletableFuture<?> close() {
         closed = true;
-        stream.abandon();
+        HttpResponseReader open = stream;
+        if (open != null) {
+            open.abandon();
+        }
         route.close();
         return Futures.done();
     }
 
-    private void onStreamEnded(HttpResponseReader.End end) {
+    private void openStream(int redirects) {
+        HttpResponseReader reader = route.reader(null).onEndpoint(url -> {
+            if (!endpointKnown.isDone()) {
+                route.moveTo(url, "endpoint event");
+                endpointKnown.complete(null);
+            }
+        });
+        stream = reader;
+        if (closed) {
+            onOver(UpstreamException.notRun("its session was closed"));
+            return;
+        }
+        HttpHeaders headers = route.headers().set(HttpHeaderNames.ACCEPT, Mcp.EVENT_STREAM);
+        Futures.then(
+                route.exchange(HttpMethod.GET, headers, HttpRoute.NO_BODY, reader, null)
+                        .thenAccept(end -> follow(end, redirects)),
+                followed -> {},
+                this::onOver);
+    }
+
+    /** Throws why the stream ended, unless it was a redirect that may be followed. */
+    private void follow(HttpResponseReader.End end, int redirects) {
+        if (end.status() / 100 != 3 || end.location() == null || redirects >= HttpRoute.MOST_REDIRECTS) {
+            throw end.isSuccess() && end.failure() == null
+                    ? UpstreamException.rejected("its event stream ended")
+                    : end.problem();
+        }
+        route.moveTo(end.location(), "redirect");
+        openStream(redirects + 1);
+    }
+
+    private void onOver(Throwable why) {
         closed = true;
-        UpstreamException why = end.isSuccess() && end.failure() == null
-                ? UpstreamException.rejected("its event stream ended")
-                : end.problem();
         endpointKnown.completeExceptionally(why);
         listener.onLost(Futures.describe(why));
         unanswered.forEach(request -> request.fail(why));
