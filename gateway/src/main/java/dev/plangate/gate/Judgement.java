@@ -19,6 +19,6 @@ record Judgement(Reading reading, Plans.@Nullable Charge charge, Verdict verdict
                 reading.paramHeaders(),
                 tool().definition(),
                 reading.key().digest(),
-                round == null ? charge : round.charge());
+                round == null || (charge != null && !charge.laterRound()) ? charge : round.charge());
     }
 }

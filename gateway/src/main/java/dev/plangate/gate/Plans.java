@@ -116,10 +116,11 @@ final class Plans {
             return CompletableFuture.completedFuture(Optional.empty());
         }
         Round round = passage.round();
-        if (round != null) {
-            Charge first = round.charge();
+        Charge first = round == null ? null : round.charge();
+        // Under any other plan it is a use of that one, or a used-up plan could stand in for a revoked one.
+        if (first != null && refOf(first.plan).equals(refOf(plan))) {
             Match.CoveringStep step = reading.steps().stream()
-                    .filter(covering -> first != null && covering.id().equals(first.step.id()))
+                    .filter(covering -> covering.id().equals(first.step.id()))
                     .findFirst()
                     .orElse(reading.steps().get(0));
             return CompletableFuture.completedFuture(Optional.of(noted(passage, new Charge(plan, step, true))));
