@@ -37,7 +37,7 @@ public final class Methods {
         this.records = new AuditRecords(backstage.clock());
         this.tasks = new Tasks(backstage.clock());
         Rounds rounds = new Rounds();
-        ServerRequests requests = new ServerRequests(backstage.store(), records);
+        ServerRequests requests = new ServerRequests(backstage.store(), records, tasks);
         Clients clients = new Clients(backstage.rules(), requests, tasks);
         Endings endings = new Endings(backstage.store(), records, tasks);
         Relay relay = new Relay(clients, new Replies(requests, rounds, tasks, endings), endings);

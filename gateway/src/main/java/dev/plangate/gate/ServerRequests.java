@@ -39,15 +39,20 @@ final class ServerRequests {
 
     private final Store store;
     private final AuditRecords records;
+    private final Tasks tasks;
 
-    ServerRequests(Store store, AuditRecords records) {
+    ServerRequests(Store store, AuditRecords records, Tasks tasks) {
         this.store = store;
         this.records = records;
+        this.tasks = tasks;
     }
 
     /** Gives the params as the host gets them, or fails with {@link NotRelayedException}. Completes on any thread. */
     CompletableFuture<RawObject> admit(Rules rules, Sender sender, String server, String method, RawObject params) {
-        String problem = problem(rules, sender, server, method);
+        String task = TaskIds.related(params);
+        String problem = task != null && rules.settings(server).shared() && !tasks.owns(sender, server, task)
+                ? "it belongs to a task that is not this agent's"
+                : problem(rules, sender, server, method);
         return record(rules, sender, server, method, problem)
                 .thenApply(allowed -> labelled(sender, server, method, params));
     }

@@ -4,6 +4,7 @@ import dev.plangate.catalog.SharedNames;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.RawObject;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** At the endpoint that serves every server, a task's id is {@code SERVER__ID}, since two servers may use the same. */
 final class TaskIds {
@@ -27,6 +28,11 @@ final class TaskIds {
     /** For any other message, which may only say what task it belongs to. */
     static RawObject relatedForHost(Sender sender, String server, RawObject holder) {
         return inRelated(holder, id -> forHost(sender, server, id));
+    }
+
+    /** The task that a message says it belongs to. */
+    static @Nullable String related(RawObject holder) {
+        return holder.object(Mcp.META).object(Mcp.RELATED_TASK_META).string(MEMBER);
     }
 
     static RawObject relatedForServer(Sender sender, String server, RawObject holder) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ import org.slf4j.LoggerFactory;
  */
 final class Peer implements Wire.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Peer.class);
+    /** How long a cancelled request that gets no response is taken to run on. */
+    private static final Duration WINDING_DOWN = Duration.ofSeconds(30);
 
     /** All that a server sends besides responses. {@code cause} is the request that it concerns, where that is known. */
     interface Events {
@@ -48,6 +51,7 @@ final class Peer implements Wire.Listener {
     private final Wire wire;
     private final AtomicLong ids = new AtomicLong();
     private final ConcurrentHashMap<Long, PendingRequest> pending = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<Long, String> hostsOfCancelled = new ConcurrentHashMap<>(0);
 
     Peer(String server, Function<Wire.Listener, Wire> wires, Events events) {
         this.server = server;
@@ -61,6 +65,11 @@ final class Peer implements Wire.Listener {
 
     Collection<PendingRequest> pending() {
         return pending.values();
+    }
+
+    /** The hosts whose cancelled requests the server may still be working on. */
+    Collection<String> hostsOfCancelled() {
+        return hostsOfCancelled.values();
     }
 
     /** Sends a request through a slot reserved on {@code loop}, which is where this must be called. */
@@ -106,12 +115,19 @@ final class Peer implements Wire.Listener {
     }
 
     void cancel(PendingRequest request, String why) {
+        long id = request.id();
+        String host = request.outbound().hostSession();
+        if (host != null && !request.reply().isDone() && !wire.cancelsByHangingUp()) {
+            hostsOfCancelled.put(id, host);
+            CompletableFuture.delayedExecutor(WINDING_DOWN.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(() -> hostsOfCancelled.remove(id));
+        }
         if (request.fail(UpstreamException.unknown(why))
                 && !wire.cancelsByHangingUp()
                 && !request.outbound().method().equals(Mcp.INITIALIZE)) {
             post(new Message.Notification(
                     Mcp.CANCELLED,
-                    RawObject.EMPTY.with("requestId", RawJson.of(request.id())).with("reason", why)));
+                    RawObject.EMPTY.with("requestId", RawJson.of(id)).with("reason", why)));
         }
     }
 
@@ -136,6 +152,9 @@ final class Peer implements Wire.Listener {
         for (Message message : messages) {
             if (message instanceof Message.Response response) {
                 PendingRequest request = find(response.id(), scope);
+                if (request == null && response.id() != null) {
+                    hostsOfCancelled.remove(response.id().counter());
+                }
                 handedOn |= request != null && request.reply().complete(new Reply(response, body));
             } else if (message instanceof Message.Notification notification) {
                 ready = onNotification(notification, cause);

@@ -126,6 +126,10 @@ final class Switchboard {
         if (calls.stream().map(call -> call.outbound().hostSession()).distinct().count() != 1) {
             return null;
         }
+        String host = calls.get(0).outbound().hostSession();
+        if (shared && peer.hostsOfCancelled().stream().anyMatch(other -> !other.equals(host))) {
+            return null;
+        }
         return Collections.min(
                 calls,
                 Comparator.<PendingRequest>comparingInt(
