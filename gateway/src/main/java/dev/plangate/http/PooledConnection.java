@@ -1,5 +1,6 @@
 package dev.plangate.http;
 
+import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -36,6 +37,7 @@ public final class PooledConnection {
     private boolean reusable;
     private boolean informational;
     private long idleSince;
+    private long pauses;
 
     PooledConnection(Channel channel, ConnectionPool pool, InetAddress address) {
         this.channel = channel;
@@ -96,8 +98,16 @@ public final class PooledConnection {
     /** Stops reading the response until {@code ready}, so that a slow consumer slows the server. */
     public void pauseUntil(ResponseHandler responses, CompletableFuture<?> ready) {
         if (handler == responses && !ready.isDone()) {
+            long pause = ++pauses;
             channel.config().setAutoRead(false);
-            Futures.always(ready, () -> channel.config().setAutoRead(true));
+            // One read brings many parts. If each could start the next read, reading would outrun the consumer.
+            Futures.always(
+                    ready,
+                    () -> EventLoops.runOn(loop(), () -> {
+                        if (pause == pauses) {
+                            channel.config().setAutoRead(true);
+                        }
+                    }));
         }
     }
 
