@@ -4,6 +4,7 @@ import dev.plangate.io.Body;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpContent;
@@ -51,6 +52,7 @@ public final class Exchange {
     private boolean keepAlive;
     private boolean awaitsContinue;
     private int stalledTicks;
+    private long unsentAtLastTick;
     private CompletableFuture<Void> caughtUp = CompletableFuture.completedFuture(null);
     private Runnable disconnected = () -> {};
     private Runnable ticked = () -> {};
@@ -259,12 +261,20 @@ public final class Exchange {
 
     void onTick() {
         boolean stalled = !requestComplete || answer == Answer.WRITING || !channel.isWritable();
-        stalledTicks = stalled ? stalledTicks + 1 : 0;
+        long unsent = unsentBytes();
+        stalledTicks = stalled && unsent >= unsentAtLastTick ? stalledTicks + 1 : 0;
+        unsentAtLastTick = unsent;
         if (stalledTicks > STALL_TICKS) {
             abort();
         } else if (!stalled) {
             ticked.run();
         }
+    }
+
+    /** Writability changes only when a whole message has gone, so it cannot tell a slow host from a stalled one. */
+    private long unsentBytes() {
+        ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
+        return unsent == null ? 0 : unsent.totalPendingWriteBytes() - unsent.currentProgress();
     }
 
     private void stopReading(Exception cause) {
