@@ -35,7 +35,7 @@ final class HostSession implements Audience {
     private final Revision revision;
     private final Capabilities capabilities;
     private final Resumptions streams;
-    private final Questions questions = new Questions();
+    private final Questions questions = new Questions(Questions.PATIENCE);
     private final Set<HostRequest> running = ConcurrentHashMap.newKeySet(0);
     private final Map<String, Runnable> subscriptions = new ConcurrentHashMap<>(0);
     private volatile @Nullable LogLevel logLevel;
@@ -160,7 +160,7 @@ final class HostSession implements Audience {
         if (ended) {
             return CompletableFuture.failedFuture(new IOException("the host's session has ended"));
         }
-        return questions.ask(method, params, this::sendEssential);
+        return questions.ask(method, params, Futures.done(), this::sendEssential);
     }
 
     void sendEssential(Message message) {

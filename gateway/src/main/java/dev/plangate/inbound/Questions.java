@@ -18,13 +18,25 @@ import java.util.function.Consumer;
 /** The requests that were put to one session's host and await its answer, under the gateway's own ids. */
 final class Questions {
     private static final int MOST = 256;
-    private static final Duration PATIENCE = Duration.ofHours(1);
+    static final Duration PATIENCE = Duration.ofHours(1);
 
     /** Strings, so that an answer to a request from before a restart cannot be taken for a new one's. */
     private final Map<String, CompletableFuture<Message.Response>> open = new ConcurrentHashMap<>(0);
 
-    /** {@code send} takes the request to the host, and its withdrawal if the future is cancelled. From any thread. */
-    CompletableFuture<Message.Response> ask(String method, RawObject params, Consumer<Message> send) {
+    private final Duration patience;
+
+    Questions(Duration patience) {
+        this.patience = patience;
+    }
+
+    /**
+     * From any thread.
+     *
+     * @param call ends with the host's request that caused this one. Until then, only the server's timeout applies.
+     * @param send takes the request to the host, and its withdrawal if the future is cancelled
+     */
+    CompletableFuture<Message.Response> ask(
+            String method, RawObject params, CompletableFuture<?> call, Consumer<Message> send) {
         if (open.size() >= MOST) {
             return CompletableFuture.failedFuture(
                     new OverloadedException("the host has " + MOST + " requests unanswered"));
@@ -32,11 +44,13 @@ final class Questions {
         String id = "plangate-" + UUID.randomUUID();
         CompletableFuture<Message.Response> answer = new CompletableFuture<>();
         open.put(id, answer);
-        Futures.then(
-                answer.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS), response -> open.remove(id), failure -> {
-                    open.remove(id);
-                    send.accept(new Message.Notification(Mcp.CANCELLED, RawObject.EMPTY.with("requestId", id)));
-                });
+        Futures.then(answer, response -> open.remove(id), failure -> {
+            open.remove(id);
+            send.accept(new Message.Notification(Mcp.CANCELLED, RawObject.EMPTY.with("requestId", id)));
+        });
+        Futures.always(call, () -> {
+            var unused = answer.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS);
+        });
         send.accept(new Message.Request(RawJson.of(id), method, params));
         return answer;
     }

@@ -97,6 +97,7 @@ final class Responder implements Audience {
                 .ask(
                         method,
                         params,
+                        delivered,
                         message -> EventLoops.runOn(exchange.loop(), () -> {
                             EventStream events = stream();
                             if (events != null) {
