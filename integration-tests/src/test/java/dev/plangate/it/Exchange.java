@@ -40,6 +40,12 @@ final class Exchange implements AutoCloseable {
         }
     }
 
+    /** For a request that is sent in pieces. */
+    void sendMore(byte[] bytes) throws IOException {
+        socket.setTcpNoDelay(true);
+        socket.getOutputStream().write(bytes);
+    }
+
     Response await() {
         join(end);
         return soFar();

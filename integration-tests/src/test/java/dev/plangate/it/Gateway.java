@@ -128,6 +128,17 @@ final class Gateway implements AutoCloseable {
         return Host.connect(url("mcp", path), key(agent), Host.NEWEST_REVISION);
     }
 
+    /** A host at /mcp that declares these capabilities. */
+    Host host(Era era, String agent, String capabilities) {
+        return era == Era.STATELESS
+                ? Host.stateless(url("mcp", "/mcp"), key(agent), capabilities)
+                : Host.connect(url("mcp", "/mcp"), key(agent), Host.NEWEST_REVISION, capabilities);
+    }
+
+    Host host(Era era, String agent) {
+        return host(era, agent, "{}");
+    }
+
     ConsoleApi console(String person) {
         return new ConsoleApi(url("console", ""), key(person));
     }

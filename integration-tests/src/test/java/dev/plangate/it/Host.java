@@ -5,35 +5,65 @@ import static dev.plangate.it.Literals.json;
 import static dev.plangate.it.Literals.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plangate.document.Json;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An MCP host with no SDK in the way. Parameters and arguments are in {@link Literals}' JSON. */
 final class Host {
     static final String NEWEST_REVISION = "2025-11-25";
+    static final String STATELESS_REVISION = "2026-07-28";
+    static final String META = "io.modelcontextprotocol/";
 
     /** Far from the ids that a gateway gives its own requests, so that a mix-up shows. */
     private static final AtomicInteger IDS = new AtomicInteger(900_000);
 
     private final Request template;
 
+    /** What each request's {@code _meta} must hold; nothing in a session. */
+    private final ObjectNode statelessMeta;
+
     private Host(Request template) {
+        this(template, object("{}"));
+    }
+
+    private Host(Request template, ObjectNode statelessMeta) {
         this.template = template;
+        this.statelessMeta = statelessMeta;
+    }
+
+    static Host stateless(URI url, String key, String capabilities) {
+        return new Host(
+                initialize(url, key, STATELESS_REVISION).with("MCP-Protocol-Version", STATELESS_REVISION),
+                object("{}")
+                        .put(META + "protocolVersion", STATELESS_REVISION)
+                        .set(META + "clientCapabilities", json(capabilities)));
     }
 
     static Request initialize(URI url, String key, String revision) {
-        String params = "{protocolVersion: '%s', capabilities: {}, clientInfo: {name: 'raw', version: '1'}}";
+        return initialize(url, key, revision, "{}");
+    }
+
+    private static Request initialize(URI url, String key, String revision, String capabilities) {
+        String params = "{protocolVersion: '%s', capabilities: %s, clientInfo: {name: 'raw', version: '1'}}";
         return Request.post(
-                        url, message("initialize", params.formatted(revision)).toString())
+                        url,
+                        message("initialize", params.formatted(revision, capabilities))
+                                .toString())
                 .with("Accept", "application/json, text/event-stream")
                 .bearer(key);
     }
 
     static Host connect(URI url, String key, String revision) {
-        Request initialize = initialize(url, key, revision);
+        return connect(url, key, revision, "{}");
+    }
+
+    static Host connect(URI url, String key, String revision, String capabilities) {
+        Request initialize = initialize(url, key, revision, capabilities);
         Response opened = initialize.send().expect(200);
         assertThat(opened.answer().result().path("protocolVersion").asString()).isEqualTo(revision);
         Request session = initialize.with("Mcp-Session-Id", opened.headers().get("Mcp-Session-Id"));
@@ -61,7 +91,7 @@ final class Host {
 
     /** The same session, with one more header on every request. */
     Host with(String header, String value) {
-        return new Host(template.with(header, value));
+        return new Host(template.with(header, value), statelessMeta);
     }
 
     Host withPlan(String token) {
@@ -78,7 +108,28 @@ final class Host {
     }
 
     Request post(JsonNode message) {
-        return post(message.toString());
+        if (!isStateless()) {
+            return post(message.toString());
+        }
+        JsonNode whole = message.deepCopy();
+        whole.withObject("/params/_meta").setAll(statelessMeta);
+        Request request = post(whole.toString())
+                .with("Mcp-Method", message.required("method").stringValue());
+        return Stream.of("name", "uri", "taskId")
+                .filter(message.path("params")::has)
+                .map(member ->
+                        request.with("Mcp-Name", message.at("/params/" + member).stringValue()))
+                .findFirst()
+                .orElse(request);
+    }
+
+    boolean isStateless() {
+        return !statelessMeta.isEmpty();
+    }
+
+    /** The answer, under whatever HTTP status the revision gives it. */
+    Answer request(String method, String params) {
+        return post(message(method, params)).send().answer();
     }
 
     Answer send(JsonNode message) {
@@ -116,6 +167,22 @@ final class Host {
         Exchange stream =
                 post("").method("GET").with("Accept", "text/event-stream").start();
         stream.soFar().expect(200);
+        return stream;
+    }
+
+    /** Opens a stream, in the way of its era, for all list changes and for the updates of these resources. */
+    Exchange watch(String... uris) {
+        if (!isStateless()) {
+            Exchange stream = listen();
+            Stream.of(uris).forEach(uri -> request("resources/subscribe", "{uri: '%s'}".formatted(uri)));
+            return stream;
+        }
+        String filter = """
+                {notifications: {toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true,
+                                 resourceSubscriptions: %s}}""";
+        Exchange stream = post(message("subscriptions/listen", filter.formatted(Json.array(List.of(uris)))))
+                .start();
+        stream.awaitNotifications("notifications/subscriptions/acknowledged");
         return stream;
     }
 

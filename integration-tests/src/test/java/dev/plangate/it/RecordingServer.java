@@ -19,7 +19,11 @@ final class RecordingServer implements AutoCloseable {
     private static final String SCRIPT =
             Disk.NODE.resolve("recording-server.js").toString();
 
+    private static final String SCRIPTED =
+            Disk.NODE.resolve("scripted/serve.js").toString();
+
     private final Path folder;
+    private String program = SCRIPT;
     private Program httpProcess;
     private String port = "0";
     private int entriesBeforeTest;
@@ -40,16 +44,29 @@ final class RecordingServer implements AutoCloseable {
         return server;
     }
 
+    /** node/scripted/serve.js, which keeps the same log and has every method. That file says what a script holds. */
+    static RecordingServer scripted(Path folder, Dialect dialect, String script, String... tools) {
+        RecordingServer server = new RecordingServer(folder, tools);
+        server.program = SCRIPTED;
+        Disk.write(
+                folder.resolve("script.json"),
+                object(script).put("protocol", dialect.protocol()).toString());
+        if (dialect.isHttp()) {
+            server.listen();
+        }
+        return server;
+    }
+
     /** Starts the HTTP server; after {@link #close}, on the port that it had. */
     void listen() {
-        httpProcess = new Program(folder, folder, Map.of(), List.of("node", SCRIPT, folder.toString(), "http", port));
+        httpProcess = new Program(folder, folder, Map.of(), List.of("node", program, folder.toString(), "http", port));
         port = httpProcess.awaitLine(0);
     }
 
     /** The keys that say how to reach it, to go inside a YAML flow mapping. */
     String transport() {
         return httpProcess == null
-                ? "command: node, args: ['%s', '%s', stdio]".formatted(SCRIPT, folder)
+                ? "command: node, args: ['%s', '%s', stdio]".formatted(program, folder)
                 : "url: '%s'".formatted(url());
     }
 
@@ -85,6 +102,22 @@ final class RecordingServer implements AutoCloseable {
                 .skip(entriesBeforeTest)
                 .map(Json::parse)
                 .toList();
+    }
+
+    /** The values of the entries that have this member. */
+    List<JsonNode> noted(String member) {
+        return entries().stream()
+                .filter(entry -> entry.has(member))
+                .map(entry -> entry.get(member))
+                .toList();
+    }
+
+    /** The entry of the call with this tag, which has the process and the headers too. */
+    JsonNode entryOf(String tag) {
+        return entries().stream()
+                .filter(entry -> entry.path("raw").asString("").contains("\"tag\":\"" + tag + "\""))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Each message's text as it arrived. */

@@ -39,6 +39,10 @@ final class Stage implements BeforeAllCallback, BeforeEachCallback, AfterEachCal
         return own(RecordingServer.http(folder("server"), tools));
     }
 
+    RecordingServer scriptedServer(Dialect dialect, String script, String... tools) {
+        return own(RecordingServer.scripted(folder("server"), dialect, script, tools));
+    }
+
     Program program(String... command) {
         return own(new Program(root, root, Map.of(), List.of(command)));
     }
