@@ -97,9 +97,11 @@ final class Tasks {
                 .or(() -> tasks.get(agent, id).filter(Refused.class::isInstance));
     }
 
-    /** By the id that the server gave it. */
+    /** By the id that the server gave it. Once its session has ended, a restarted server may give that id to anyone. */
     boolean owns(Sender sender, String server, @Nullable String id) {
-        return id != null && tasks.get(sender.agent().name(), key(server, id)).isPresent();
+        return id != null
+                && tasks.get(sender.agent().name(), key(server, id)).orElse(null) instanceof Running task
+                && !task.line.hasLostItsState();
     }
 
     /** The agent's tasks at this endpoint, as the sessions that run them describe them now. Call it on the loop. */

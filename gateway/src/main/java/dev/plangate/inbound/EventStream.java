@@ -10,6 +10,7 @@ import dev.plangate.protocol.Message;
 import io.netty.channel.EventLoop;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
+import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,9 +42,11 @@ final class EventStream {
     private static final class Event {
         private final long number;
         private final byte[] message;
+        private final boolean essential;
         private boolean awaitsHost;
 
-        Event(long number, byte[] message, boolean awaitsHost) {
+        Event(long number, byte[] message, boolean essential, boolean awaitsHost) {
+            this.essential = essential;
             this.number = number;
             this.message = message;
             this.awaitsHost = awaitsHost;
@@ -119,7 +122,8 @@ final class EventStream {
         EventLoops.runOn(home, () -> {
             Exchange exchange = connection;
             long number = ++lastNumber;
-            keep(new Event(number, bytes, urgency == Urgency.ESSENTIAL && !isConnected()), urgency);
+            boolean essential = urgency == Urgency.ESSENTIAL;
+            keep(new Event(number, bytes, essential, essential && !isConnected()));
             if (exchange == null) {
                 ready.complete(null);
                 return;
@@ -171,16 +175,25 @@ final class EventStream {
     }
 
     /** Where memory is short, an event is simply not kept. */
-    private void keep(Event event, Urgency urgency) {
+    private void keep(Event event) {
         if (lease == null || discarded) {
             return;
         }
-        long room = urgency == Urgency.ESSENTIAL ? Long.MAX_VALUE : KEPT_NOTIFICATION_BYTES - event.message.length;
-        while (!kept.isEmpty() && (kept.size() >= MOST_KEPT || keptBytes > room)) {
+        long room = event.essential ? Long.MAX_VALUE : KEPT_NOTIFICATION_BYTES - event.message.length;
+        // Notifications make room first, so that chatter never costs a host a question or an answer.
+        for (Iterator<Event> oldest = kept.iterator();
+                oldest.hasNext() && (kept.size() >= MOST_KEPT || keptBytes > room); ) {
+            Event candidate = oldest.next();
+            if (!candidate.essential) {
+                oldest.remove();
+                keptBytes -= candidate.message.length;
+            }
+        }
+        if (kept.size() >= MOST_KEPT) {
             keptBytes -= kept.remove().message.length;
         }
         try {
-            if (room >= 0) {
+            if (keptBytes <= room) {
                 lease.growTo(keptBytes + event.message.length);
                 kept.add(event);
                 lastKept = event.number;

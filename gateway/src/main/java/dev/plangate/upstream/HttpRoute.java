@@ -1,6 +1,7 @@
 package dev.plangate.upstream;
 
 import dev.plangate.config.Transport;
+import dev.plangate.document.SafeText;
 import dev.plangate.http.ConnectionPool;
 import dev.plangate.http.PooledConnection;
 import dev.plangate.io.Futures;
@@ -59,8 +60,9 @@ final class HttpRoute {
         }
         if (!url.getScheme().equalsIgnoreCase(next.getScheme())
                 || !authorityOf(url).equals(authorityOf(next))) {
-            throw UpstreamException.unknown("its " + how + " leads to another origin, where its credentials are not"
-                    + " sent; if that is right, configure that URL");
+            throw UpstreamException.unknown("its " + how + " leads to another origin, "
+                    + SafeText.quote(next.getScheme() + "://" + next.getHost())
+                    + ", where its credentials are not sent; if that is right, configure that URL");
         }
         url = next;
         target = targetOf(next);

@@ -49,6 +49,11 @@ public final class Line {
         return isStateless() ? earlier.isStateless() : session.equals(earlier.session);
     }
 
+    /** Whether what the server kept for this line has gone with its session. */
+    public boolean hasLostItsState() {
+        return !isStateless() && session.hasEnded();
+    }
+
     /** Keeps the session from being closed as idle for this long. */
     public void keepSessionFor(Duration time) {
         session.keepFor(time);

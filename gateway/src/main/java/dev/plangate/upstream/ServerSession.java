@@ -106,6 +106,10 @@ final class ServerSession implements Peer.Events {
         return peer.wire().close();
     }
 
+    boolean hasEnded() {
+        return ended.isDone();
+    }
+
     Purpose purpose() {
         return purpose;
     }

@@ -52,7 +52,10 @@ final class SessionTable {
         ServerSession earlier;
         synchronized (this) {
             requireRunning();
-            earlier = sessions.put(new Key(null, purpose.view(), null), session);
+            Key key = new Key(null, purpose.view(), null);
+            // A shared session holds everybody's state and running calls, so a survey only stands beside it.
+            boolean beside = settings.shared() && sessions.containsKey(key);
+            earlier = sessions.put(beside ? new Key(null, purpose.view(), "") : key, session);
             if (earlier != null) {
                 markClosing(earlier);
             }

@@ -94,6 +94,22 @@ class TasksTest {
     }
 
     @Test
+    void anIdThatARestartedServerGivesAgainIsNoLongerItsFormerOwners() {
+        Host builder = gateway.host("builder");
+        Host tester = gateway.host("tester");
+        String id = begin(builder, "sessions-stdio__look", "{task: 'reused'}");
+        builder.call("sessions-stdio__look", "{then: {crash: true}}").assertFaultAfterForwarding("outcome_unknown");
+
+        begin(tester, "sessions-stdio__look", "{task: 'reused'}");
+
+        assertThat(each(builder.request("tasks/list", "{}").result().get("tasks"), "/taskId"))
+                .doesNotContain(id);
+        about(builder, "tasks/get", id).assertError(-32602);
+        assertThat(each(tester.request("tasks/list", "{}").result().get("tasks"), "/taskId"))
+                .contains(id);
+    }
+
+    @Test
     void aSharedProcessPutsATasksQuestionOnlyToItsAgent() {
         RecordingServer server = servers.get("sessions-stdio");
         String asking = """
