@@ -50,6 +50,7 @@ async function answer(message, send) {
     case 'resources/subscribe':
       return quirk === 'fragile' ? process.exit(1) : { result: {} };
     default:
+      if (quirk === 'stalling') await new Promise(() => {});
       return { result: { resources: [{ uri: 'demo://one', name: 'one' }] } };
   }
 }

@@ -27,7 +27,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -45,6 +47,9 @@ final class Lists {
 
     /** Precedes {@code SERVER/URI} where an earlier server lists the same URI. */
     private static final String ALIAS = "plangate://";
+
+    /** Short, so that a hung server holds up one list in full, and not each one. */
+    private static final Duration WAIT_FOR_SLOW = Duration.ofSeconds(1);
 
     private static final long REMEMBERED_CHARACTERS = 4 << 20;
 
@@ -73,6 +78,9 @@ final class Lists {
 
     private final Backstage backstage;
     private final Clients clients;
+    /** Servers that missed the wait for a list, and have not given one since. */
+    private final Set<String> slow = ConcurrentHashMap.newKeySet();
+
     /** The names and URIs that each server last listed to each agent. */
     private final Cache<Key, Set<String>> lastListed = Caffeine.newBuilder()
             .maximumWeight(REMEMBERED_CHARACTERS)
@@ -242,14 +250,24 @@ final class Lists {
             case RESOURCES -> uri -> access.listsResource(uri, paths);
             case TEMPLATES -> access::listsTemplate;
         };
+        Duration patience = sender.seesManyServers() && slow.contains(server) ? WAIT_FOR_SLOW : Upstream.OPENING_WAIT;
         CompletableFuture<List<RawObject>> items = rules.upstream(server)
                 .list(clients.of(rules, sender, server), request.loop(), kind.method, kind.member)
                 .thenCompose(pages -> backstage
                         .workers()
                         .run(() -> grantedIn(pages, kind, granted))
                         .whenComplete((kept, failure) -> pages.close()))
-                .orTimeout(Upstream.OPENING_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .whenComplete((kept, failure) -> {
+                    if (failure == null) {
+                        slow.remove(server);
+                    }
+                })
+                .copy()
+                .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(failure -> {
+                    if (failure instanceof TimeoutException) {
+                        slow.add(server);
+                    }
                     LOG.debug(
                             "Server {} gave no {}: {}",
                             server,

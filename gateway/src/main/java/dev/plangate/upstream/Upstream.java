@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class Upstream {
     private final SessionTable sessions;
     private final Backoff backoff = new Backoff();
     private final AtomicInteger linesInUse = new AtomicInteger();
+    private final AtomicLong failures = new AtomicLong();
     private final AtomicBoolean surveying = new AtomicBoolean();
     private final AtomicBoolean retryScheduled = new AtomicBoolean();
     /** The last survey that succeeded, or else the last that was begun. */
@@ -262,6 +264,7 @@ public final class Upstream {
             return;
         }
         boolean bothEras = observer.isFirstUse(settings.name()) && settings.transport() instanceof Transport.Http;
+        long failuresBefore = failures.get();
         Survey next = new Survey(settings, widest, sessions);
         if (info == null) {
             survey = next;
@@ -270,7 +273,8 @@ public final class Upstream {
                 next.finding().thenCompose(found -> {
                     survey = next;
                     info = found.info();
-                    down = false;
+                    // A failure since the listing has unlisted the tools again, and only another survey lists them.
+                    down = failures.get() != failuresBefore;
                     return bothEras ? next.probe(found) : CompletableFuture.completedFuture(false);
                 }),
                 probed -> {
@@ -299,6 +303,7 @@ public final class Upstream {
         if (!down) {
             LOG.warn("Server {} is unavailable, and is being retried: {}", settings.name(), why);
         }
+        failures.incrementAndGet();
         down = true;
         observer.onUnavailable(settings.name(), why);
         if (retryScheduled.compareAndSet(false, true)) {

@@ -31,10 +31,11 @@ class QuirksTest {
     static void start() {
         String port =
                 stage.program("node", SCRIPT, "endless", folderOf("endless")).awaitLine(0);
-        String servers = List.of("plain", "talkative", "restless", "busy", "fragile", "locking", "toolless").stream()
-                .map(quirk -> "  %s: {command: node, args: ['%s', %1$s, '%s'], attach: first_use}"
-                        .formatted(quirk, SCRIPT, folderOf(quirk)))
-                .collect(Collectors.joining("\n"));
+        String servers =
+                List.of("plain", "talkative", "restless", "busy", "fragile", "locking", "toolless", "stalling").stream()
+                        .map(quirk -> "  %s: {command: node, args: ['%s', %1$s, '%s'], attach: first_use}"
+                                .formatted(quirk, SCRIPT, folderOf(quirk)))
+                        .collect(Collectors.joining("\n"));
         gateway = stage.gateway("""
                 servers:
                 %s
@@ -50,6 +51,19 @@ class QuirksTest {
     @Test
     void aLogLineThatHoldsTheCallsIdDoesNotEndTheCall() {
         assertThat(host("talkative").call("work", "{}").text()).isEqualTo("done");
+    }
+
+    @Test
+    void aServerThatHangsOnAListHoldsUpOneListAndNotEachOne() {
+        Host host = gateway.host("builder");
+        host.request("resources/list", "{}").assertRan();
+        long start = System.nanoTime();
+
+        String listed = host.request("resources/list", "{}").result().toString();
+
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(9));
+        assertThat(listed).contains("demo://one").doesNotContain("stalling");
+        assertThat(count("stalling", "resources/list")).isEqualTo(2);
     }
 
     @Test
