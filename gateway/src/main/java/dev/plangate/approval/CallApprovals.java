@@ -11,7 +11,6 @@ import dev.plangate.store.Answer;
 import dev.plangate.store.ApprovalStore;
 import dev.plangate.store.AuditEntry;
 import dev.plangate.store.SessionGrant;
-import dev.plangate.store.SessionStore;
 import dev.plangate.store.Store;
 import dev.plangate.store.StoredApproval;
 import dev.plangate.store.StoredApproval.Reply;
@@ -42,7 +41,6 @@ public final class CallApprovals implements AutoCloseable {
     private static final int SWEPT_AT_ONCE = 500;
 
     private final ApprovalStore store;
-    private final SessionStore sessions;
 
     private final Clock clock;
     private final ScheduledExecutorService scheduler;
@@ -58,7 +56,7 @@ public final class CallApprovals implements AutoCloseable {
     private CallApprovals(
             Store store, SigningKey key, ApprovalLimits limits, Clock clock, ScheduledExecutorService scheduler) {
         this.store = store.approvals();
-        this.sessions = store.sessions();
+
         this.limits = limits;
         this.clock = clock;
         this.scheduler = scheduler;
@@ -67,7 +65,7 @@ public final class CallApprovals implements AutoCloseable {
         this.seal = new ArgumentSeal(key);
         this.waitingList = new WaitingList(this.store, seal, clock, scheduler);
         this.store.grants().join().forEach(this::remember);
-        sessions.onEnded(grants::end);
+        store.sessions().onEnded(grants::end);
         this.sweeps = scheduler.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
@@ -104,12 +102,6 @@ public final class CallApprovals implements AutoCloseable {
             String agent, String session, String server, String toolDigest, Consequence tier, List<Reason> reasons) {
         return grants.covering(
                 agent, session, server, SessionGrants.subject(toolDigest, tier), reasons, clock.instant());
-    }
-
-    /** Ends the session, if the store has it, and its approvals. Ending it through the store does the same. */
-    public CompletableFuture<Void> endSession(String session) {
-        grants.end(session);
-        return sessions.end(session).thenAccept(existed -> {});
     }
 
     /** The oldest waiting calls that {@code visible} accepts, with their arguments as far as a fixed budget goes. */

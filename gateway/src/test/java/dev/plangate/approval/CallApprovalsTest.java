@@ -263,14 +263,14 @@ class CallApprovalsTest {
     }
 
     @Test
-    void aSessionApprovalEndsWithItsSessionEitherWay() {
+    void aSessionApprovalEndsWithItsSessionAndStaysEnded() {
         answer(pending(question()), Answer.SESSION);
         store.sessions().end("s2").join();
         assertThat(covering(ASK)).isPresent();
         store.sessions().end("s1").join();
         assertThat(covering(ASK)).isEmpty();
         answer(pending(question()), Answer.SESSION);
-        approvals.endSession("s1").join();
+        store.sessions().end("s1").join();
         restart();
         assertThat(covering(ASK)).isEmpty();
     }
