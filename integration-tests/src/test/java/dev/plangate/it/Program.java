@@ -98,7 +98,6 @@ final class Program implements AutoCloseable {
         return new Result(process.exitValue(), out(), err());
     }
 
-    /** SIGKILL, for this process and all that descend from it. */
     /** SIGHUP, which Java cannot send. */
     void hangUp() {
         try {
@@ -111,6 +110,7 @@ final class Program implements AutoCloseable {
         }
     }
 
+    /** SIGKILL, for this process and all that descend from it. */
     @Override
     public void close() {
         List<ProcessHandle> descendants = isAlive() ? process.descendants().toList() : List.of();
