@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -82,9 +81,8 @@ final class Servers {
 
     /** Blocks until no server's process is left. */
     void stop() throws InterruptedException, ExecutionException, TimeoutException {
-        CompletableFuture.allOf(Stream.concat(running.values().stream(), retiring.stream())
-                        .map(Upstream::stop)
-                        .toArray(CompletableFuture<?>[]::new))
+        Futures.whenAll(Stream.concat(running.values().stream(), retiring.stream())
+                        .map(Upstream::stop))
                 .get(STOP_SECONDS, TimeUnit.SECONDS);
     }
 

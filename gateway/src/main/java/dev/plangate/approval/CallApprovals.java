@@ -6,6 +6,7 @@ import dev.plangate.audit.RecordIds;
 import dev.plangate.contract.Consequence;
 import dev.plangate.decision.Reason;
 import dev.plangate.document.Json;
+import dev.plangate.io.Futures;
 import dev.plangate.key.SigningKey;
 import dev.plangate.store.Answer;
 import dev.plangate.store.ApprovalStore;
@@ -283,10 +284,9 @@ public final class CallApprovals implements AutoCloseable {
     /** Ends what has expired. Nothing depends on its being punctual: every use of an approval checks the time. */
     CompletableFuture<Void> sweep() {
         return logFailure(store.overdue(SWEPT_AT_ONCE)
-                .thenCompose(overdue -> CompletableFuture.allOf(overdue.stream()
+                .thenCompose(overdue -> Futures.whenAll(overdue.stream()
                         .map(approval ->
-                                approval.state() == State.WAITING ? expire(approval) : store.useUp(approval.id()))
-                        .toArray(CompletableFuture<?>[]::new))));
+                                approval.state() == State.WAITING ? expire(approval) : store.useUp(approval.id())))));
     }
 
     /** If an answer came first, the held calls hear that answer instead. */

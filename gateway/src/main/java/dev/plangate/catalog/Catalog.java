@@ -6,6 +6,7 @@ import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.contract.Tool;
 import dev.plangate.contract.ToolDefinition;
 import dev.plangate.document.SafeText;
+import dev.plangate.io.Futures;
 import dev.plangate.io.OverloadedException;
 import dev.plangate.io.Workers;
 import dev.plangate.protocol.Mcp;
@@ -81,8 +82,7 @@ public final class Catalog implements AutoCloseable {
     /** See {@link Edition#settled}. */
     public CompletableFuture<Void> allSettled() {
         Edition now = edition;
-        return CompletableFuture.allOf(
-                now.feeds().keySet().stream().map(now::settled).toArray(CompletableFuture<?>[]::new));
+        return Futures.whenAll(now.feeds().keySet().stream().map(now::settled));
     }
 
     /** The listener hears a server's name and the {@code list_changed} notification to send for it. It must be brief. */

@@ -2,6 +2,7 @@ package dev.plangate.gate;
 
 import dev.plangate.audit.AuditRecords;
 import dev.plangate.io.BufferBudget;
+import dev.plangate.io.Futures;
 import dev.plangate.protocol.ErrorCode;
 import dev.plangate.protocol.JsonPart;
 import dev.plangate.protocol.LogLevel;
@@ -95,9 +96,7 @@ public final class Methods {
 
     /** Servers that the host uses later are told then. Completes on any thread. */
     public CompletableFuture<?> setLogLevel(Sender sender, LogLevel level) {
-        return CompletableFuture.allOf(upstreamsOf(sender)
-                        .map(upstream -> upstream.setLogLevel(sender.session(), level))
-                        .toArray(CompletableFuture<?>[]::new))
+        return Futures.whenAll(upstreamsOf(sender).map(upstream -> upstream.setLogLevel(sender.session(), level)))
                 .completeOnTimeout(null, 1, TimeUnit.SECONDS);
     }
 

@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,9 +21,14 @@ public final class Futures {
         return CompletableFuture.completedFuture(null);
     }
 
+    /** Completes when all have, and fails if any did. */
+    public static CompletableFuture<Void> whenAll(Stream<? extends CompletableFuture<?>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    }
+
     /** Completes when all have, with their values in order. */
     public static <T> CompletableFuture<List<T>> all(List<CompletableFuture<T>> futures) {
-        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+        return whenAll(futures.stream())
                 .thenApply(done -> futures.stream().map(CompletableFuture::join).toList());
     }
 

@@ -166,7 +166,7 @@ final class Peer implements Wire.Listener {
             }
         }
         if (!handedOn) {
-            Futures.always(CompletableFuture.allOf(inUse.toArray(CompletableFuture<?>[]::new)), body::close);
+            Futures.always(Futures.whenAll(inUse.stream()), body::close);
         }
         return ready;
     }

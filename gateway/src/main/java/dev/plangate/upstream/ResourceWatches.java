@@ -1,5 +1,6 @@
 package dev.plangate.upstream;
 
+import dev.plangate.io.Futures;
 import dev.plangate.protocol.Message;
 import java.util.List;
 import java.util.Objects;
@@ -28,10 +29,8 @@ final class ResourceWatches {
     /** An update may name a part of the resource that is watched. */
     CompletableFuture<?> tell(Message.Notification update) {
         String uri = Objects.requireNonNullElse(update.params().string("uri"), "");
-        return CompletableFuture.allOf(watches.stream()
-                .filter(watch -> watch.covers(uri))
-                .map(watch -> watch.tell(update, false))
-                .toArray(CompletableFuture<?>[]::new));
+        return Futures.whenAll(
+                watches.stream().filter(watch -> watch.covers(uri)).map(watch -> watch.tell(update, false)));
     }
 
     void endAll() {

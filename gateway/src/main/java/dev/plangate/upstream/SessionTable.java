@@ -195,7 +195,7 @@ final class SessionTable {
     }
 
     private synchronized CompletableFuture<?> allClosed() {
-        return CompletableFuture.allOf(closing.values().toArray(CompletableFuture<?>[]::new));
+        return Futures.whenAll(closing.values().stream());
     }
 
     private boolean isStdio() {

@@ -78,9 +78,7 @@ final class Switchboard {
         if (shared && !ofTask) {
             return Futures.done();
         }
-        return CompletableFuture.allOf(hosts.values().stream()
-                .map(host -> host.tell(notification, false))
-                .toArray(CompletableFuture<?>[]::new));
+        return Futures.whenAll(hosts.values().stream().map(host -> host.tell(notification, false)));
     }
 
     /** Completes when the request has been answered or withdrawn. */

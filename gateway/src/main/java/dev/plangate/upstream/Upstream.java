@@ -195,8 +195,7 @@ public final class Upstream {
 
     /** Applies a host's new log level to the sessions that it already uses. */
     public CompletableFuture<?> setLogLevel(String hostSession, LogLevel level) {
-        return CompletableFuture.allOf(
-                usedBy(hostSession).map(session -> session.logAtLeast(level)).toArray(CompletableFuture<?>[]::new));
+        return Futures.whenAll(usedBy(hostSession).map(session -> session.logAtLeast(level)));
     }
 
     /** Tells the sessions that know this host to have roots. */
