@@ -7,56 +7,56 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** A JSON-RPC response, with an assertion for each shape that a verdict may take. */
-record Answer(JsonNode message) {
-    static final String DECISION = "dev.plangate/decision";
+public record Answer(JsonNode message) {
+    public static final String DECISION = "dev.plangate/decision";
 
-    JsonNode result() {
+    public JsonNode result() {
         return message.path("result");
     }
 
-    JsonNode decision() {
+    public JsonNode decision() {
         return result().path("_meta").path(DECISION);
     }
 
-    List<String> codes() {
+    public List<String> codes() {
         return each(decision().path("reasons"), "/code");
     }
 
-    String text() {
+    public String text() {
         return String.join("\n", each(result().path("content"), "/text"));
     }
 
-    boolean ran() {
+    public boolean ran() {
         return result().isObject() && !result().path("isError").asBoolean(false);
     }
 
-    Answer assertRan() {
+    public Answer assertRan() {
         assertThat(ran()).as("ran: %s", this).isTrue();
         return this;
     }
 
     /** Gives the reason that has this code. */
-    JsonNode assertDenied(String code) {
+    public JsonNode assertDenied(String code) {
         assertThat(decision().path("decision").asString("")).as("%s", this).isEqualTo("deny");
         return assertExplains(code);
     }
 
     /** Gives the id of the approval. */
-    String assertPending() {
+    public String assertPending() {
         assertThat(decision().path("decision").asString("")).as("%s", this).isEqualTo("pending");
         assertExplains("approval_required");
         return decision().required("approval").stringValue();
     }
 
     /** A fault after forwarding, which must never read as a denial. */
-    JsonNode assertFaultAfterForwarding(String code) {
+    public JsonNode assertFaultAfterForwarding(String code) {
         assertThat(decision().path("decision").asString("")).as("%s", this).isNotIn("deny", "pending");
         assertThat(text()).doesNotContainIgnoringCase("denied");
         return assertExplains(code);
     }
 
     /** Gives the error object. */
-    JsonNode assertError(int code) {
+    public JsonNode assertError(int code) {
         assertThat(message.at("/error/code").asInt(0)).as("%s", this).isEqualTo(code);
         assertThat(message.at("/error/message").asString("")).isNotBlank();
         return message.get("error");

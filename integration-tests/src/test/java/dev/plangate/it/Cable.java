@@ -9,13 +9,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Passes connections on to a loopback port, except while it is cut. */
-final class Cable implements AutoCloseable {
+public final class Cable implements AutoCloseable {
     private final int target;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private boolean cut;
 
-    Cable(int target) {
+    public Cable(int target) {
         this.target = target;
         try {
             listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
@@ -25,16 +25,16 @@ final class Cable implements AutoCloseable {
         inBackground(this::accept);
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
-    synchronized void cut() {
+    public synchronized void cut() {
         cut = true;
         sockets.forEach(this::end);
     }
 
-    synchronized void mend() {
+    public synchronized void mend() {
         cut = false;
     }
 

@@ -5,19 +5,19 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** The console's API, used with one key. Bodies are in {@link Literals}' JSON. */
-record ConsoleApi(URI base, String key) {
-    Response get(String path) {
+public record ConsoleApi(URI base, String key) {
+    public Response get(String path) {
         return Request.get(base.resolve("/api/v1" + path)).bearer(key).send();
     }
 
-    Response post(String path, String body) {
+    public Response post(String path, String body) {
         return Request.post(base.resolve("/api/v1" + path), Literals.json(body).toString())
                 .bearer(key)
                 .send();
     }
 
     /** @param kind {@code call} or {@code tool} */
-    List<JsonNode> waiting(String kind) {
+    public List<JsonNode> waiting(String kind) {
         return get("/approvals")
                 .expect(200)
                 .json()
@@ -28,7 +28,7 @@ record ConsoleApi(URI base, String key) {
     }
 
     /** Waits for an item that shows this text anywhere, and gives its id. */
-    String awaitItem(String kind, String text) {
+    public String awaitItem(String kind, String text) {
         return Patience.until(
                         () -> waiting(kind).stream()
                                 .filter(item -> item.toString().contains(text))
@@ -39,11 +39,11 @@ record ConsoleApi(URI base, String key) {
                 .stringValue();
     }
 
-    Response tryAnswer(String id, String answer) {
+    public Response tryAnswer(String id, String answer) {
         return post("/approvals/" + id, "{answer: '%s'}".formatted(answer));
     }
 
-    void answer(String id, String answer) {
+    public void answer(String id, String answer) {
         tryAnswer(id, answer).expect(200);
     }
 }

@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Files that another process reads or writes at the same time. */
-final class Disk {
-    static final Path CHECKOUT = Path.of(System.getProperty("plangate.root"));
-    static final Path NODE = CHECKOUT.resolve("integration-tests/node");
+public final class Disk {
+    public static final Path CHECKOUT = Path.of(System.getProperty("plangate.root"));
+    public static final Path NODE = CHECKOUT.resolve("integration-tests/node");
 
     private Disk() {}
 
     /** Creates the folders, and replaces the file in one step. */
-    static Path write(Path file, String text) {
+    public static Path write(Path file, String text) {
         try {
             Files.createDirectories(file.getParent());
             Path draft = Files.writeString(file.resolveSibling(file.getFileName() + ".draft"), text);
@@ -30,7 +30,7 @@ final class Disk {
     }
 
     /** Empty until the file exists. */
-    static String read(Path file) {
+    public static String read(Path file) {
         try {
             return Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
         } catch (IOException e) {
@@ -39,11 +39,11 @@ final class Disk {
     }
 
     /** Leaves out a last line that is still being written. */
-    static List<String> wholeLines(String text) {
+    public static List<String> wholeLines(String text) {
         return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
     }
 
-    static Path newFolder(Path parent, String prefix) {
+    public static Path newFolder(Path parent, String prefix) {
         try {
             return Files.createTempDirectory(parent, prefix).toRealPath();
         } catch (IOException e) {
@@ -51,7 +51,7 @@ final class Disk {
         }
     }
 
-    static void delete(Path folder) throws IOException {
+    public static void delete(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(path);

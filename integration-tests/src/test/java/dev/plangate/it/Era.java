@@ -1,7 +1,7 @@
 package dev.plangate.it;
 
 /** The two ways in which a host may speak. */
-enum Era {
+public enum Era {
     SESSIONS,
     STATELESS
 }

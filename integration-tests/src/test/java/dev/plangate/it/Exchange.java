@@ -18,13 +18,13 @@ import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 
 /** A request under way. Its response can be watched as it comes, or abandoned by closing the connection. */
-final class Exchange implements AutoCloseable {
+public final class Exchange implements AutoCloseable {
     private final Socket socket;
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private final CompletableFuture<Response> head = new CompletableFuture<>();
     private final CompletableFuture<Void> end = new CompletableFuture<>();
 
-    Exchange(URI url, byte[] request) {
+    public Exchange(URI url, byte[] request) {
         try {
             socket = new Socket(url.getHost(), url.getPort());
         } catch (IOException e) {
@@ -41,33 +41,33 @@ final class Exchange implements AutoCloseable {
     }
 
     /** For a request that is sent in pieces. */
-    void sendMore(byte[] bytes) throws IOException {
+    public void sendMore(byte[] bytes) throws IOException {
         socket.setTcpNoDelay(true);
         socket.getOutputStream().write(bytes);
     }
 
-    Response await() {
+    public Response await() {
         join(end);
         return soFar();
     }
 
     /** Waits only for the status and headers. */
-    Response soFar() {
+    public Response soFar() {
         Response begun = join(head);
         return new Response(begun.status(), begun.headers(), body.toString(UTF_8));
     }
 
-    boolean hasEnded() {
+    public boolean hasEnded() {
         return end.isDone();
     }
 
     /** Waits until the stream holds a notification of this method, and gives all of those. */
-    List<JsonNode> awaitNotifications(String method) {
+    public List<JsonNode> awaitNotifications(String method) {
         return Patience.until(() -> soFar().notifications(method), found -> !found.isEmpty());
     }
 
     /** Stops sending, as a host that goes away does, and waits until the other side has noticed and closed. */
-    void hangUp() throws IOException {
+    public void hangUp() throws IOException {
         socket.shutdownOutput();
         Patience.until(this::hasEnded, ended -> ended);
     }

@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The built jar, serving from its own folder on free ports. A leak or an unexpected error in its log fails the test. */
-final class Gateway implements AutoCloseable {
+public final class Gateway implements AutoCloseable {
     /** Each one's key is in the environment, as BUILDER_KEY and so on. */
-    static final List<String> IDENTITIES = List.of("builder", "tester", "guest", "lead", "reviewer", "auditor");
+    public static final List<String> IDENTITIES = List.of("builder", "tester", "guest", "lead", "reviewer", "auditor");
 
     private static final Map<String, String> DEFAULTS = Map.of(
             "listen", "{mcp: '127.0.0.1:0', console: '127.0.0.1:0', ops: '127.0.0.1:0'}",
@@ -38,21 +38,22 @@ final class Gateway implements AutoCloseable {
     private final List<Program> commands = new ArrayList<>();
     private final List<String> expectedErrors = new ArrayList<>();
     private final Map<String, String> variables = new HashMap<>();
+    private final List<String> jvmOptions = new ArrayList<>();
     private int checkedLines;
     private Program process;
-    private JsonNode addresses;
+    private volatile JsonNode addresses;
 
-    Gateway(Path folder, Path scratch) {
+    public Gateway(Path folder, Path scratch) {
         this.folder = folder;
         this.scratch = scratch;
     }
 
-    static String key(String identity) {
+    public static String key(String identity) {
         return identity + "-key-4f1c9a7e2b6d8035";
     }
 
     /** Writes plangate.yaml. What the settings leave out of the defaults above is added. */
-    Gateway configure(String settings) {
+    public Gateway configure(String settings) {
         StringBuilder whole = new StringBuilder(settings.stripTrailing()).append('\n');
         DEFAULTS.forEach((name, value) -> {
             if (settings.lines().noneMatch(line -> line.startsWith(name + ":"))) {
@@ -64,107 +65,118 @@ final class Gateway implements AutoCloseable {
     }
 
     /** Sets a variable for every later start and command. */
-    Gateway with(String variable, String value) {
+    public Gateway with(String variable, String value) {
         variables.put(variable, value);
         return this;
     }
 
-    Gateway start() {
-        process = launch(Map.of(), List.of("serve", "--json"));
-        lives.add(process);
-        addresses = Json.parse(process.awaitLine(0));
+    /** Adds options for the JVM of every later start. They win over the usual ones. */
+    public Gateway withJvmOptions(String... options) {
+        jvmOptions.addAll(List.of(options));
         return this;
     }
 
+    public Gateway start() {
+        addresses = Json.parse(beginStarting().awaitLine(0));
+        return this;
+    }
+
+    /** Does not wait for it to listen. */
+    public Program beginStarting() {
+        process = launch(Map.of(), jvmOptions, List.of("serve", "--json"));
+        lives.add(process);
+        return process;
+    }
+
     /** SIGTERM, after giving Netty the chance to notice leaks. */
-    Program.Result stop() {
+    public Program.Result stop() {
         reportLeaks();
         process.handle().destroy();
         return awaitExit();
     }
 
-    Program.Result awaitExit() {
+    public Program.Result awaitExit() {
         return process.awaitExit();
     }
 
     /** Writes the settings, sends SIGHUP, and waits until they have taken effect. */
-    void reload(String settings) {
+    public void reload(String settings) {
         long before = logged(" on signal");
         configure(settings).hangUp();
         Patience.until(() -> logged(" on signal"), count -> count > before);
     }
 
-    void hangUp() {
+    public void hangUp() {
         process.hangUp();
     }
 
     /** How many lines of the log hold this text. */
-    long logged(String text) {
+    public long logged(String text) {
         return log().lines().filter(line -> line.contains(text)).count();
     }
 
     /** SIGKILL. */
-    void kill() {
+    public void kill() {
         process.close();
     }
 
     /** The ports change, so get new hosts and consoles afterwards. */
-    Gateway restart() {
+    public Gateway restart() {
         stop();
         return start();
     }
 
-    Path file(String name) {
+    public Path file(String name) {
         return folder.resolve(name);
     }
 
-    ProcessHandle handle() {
+    public ProcessHandle handle() {
         return process.handle();
     }
 
     /** @param listener {@code mcp}, {@code console} or {@code ops} */
-    URI url(String listener, String path) {
+    public URI url(String listener, String path) {
         return URI.create(addresses.required(listener).stringValue() + path);
     }
 
-    Host host(String agent) {
+    public Host host(String agent) {
         return host(agent, "/mcp");
     }
 
-    Host host(String agent, String path) {
+    public Host host(String agent, String path) {
         return Host.connect(url("mcp", path), key(agent), Host.NEWEST_REVISION);
     }
 
     /** A host at /mcp that declares these capabilities. */
-    Host host(Era era, String agent, String capabilities) {
+    public Host host(Era era, String agent, String capabilities) {
         return era == Era.STATELESS
                 ? Host.stateless(url("mcp", "/mcp"), key(agent), capabilities)
                 : Host.connect(url("mcp", "/mcp"), key(agent), Host.NEWEST_REVISION, capabilities);
     }
 
-    Host host(Era era, String agent) {
+    public Host host(Era era, String agent) {
         return host(era, agent, "{}");
     }
 
-    ConsoleApi console(String person) {
+    public ConsoleApi console(String person) {
         return new ConsoleApi(url("console", ""), key(person));
     }
 
     /** Runs a command in the gateway's folder. */
-    Program.Result run(String... arguments) {
+    public Program.Result run(String... arguments) {
         return spawn(arguments).awaitExit();
     }
 
-    Program spawn(String... arguments) {
+    public Program spawn(String... arguments) {
         return command(Map.of(), List.of(arguments));
     }
 
     /** Runs a command that talks to the console, with this identity's key. */
-    Program.Result runAs(String person, String... arguments) {
+    public Program.Result runAs(String person, String... arguments) {
         return spawnAs(person, arguments).awaitExit();
     }
 
-    Program spawnAs(String person, String... arguments) {
+    public Program spawnAs(String person, String... arguments) {
         Stream<String> address = Stream.of("--url", url("console", "").toString());
         return command(
                 Map.of("PLANGATE_KEY", key(person)),
@@ -172,7 +184,7 @@ final class Gateway implements AutoCloseable {
     }
 
     /** A token from {@code plan sign}, for a plan in {@link Literals}' JSON. */
-    String sign(String agent, String id, String plan) {
+    public String sign(String agent, String id, String plan) {
         Path file =
                 Disk.write(scratch.resolve(id + ".json"), Literals.json(plan).toString());
         return run("plan", "sign", file.toString(), "--agent", agent, "--id", id)
@@ -181,26 +193,26 @@ final class Gateway implements AutoCloseable {
     }
 
     /** The records that {@code audit export} prints. */
-    List<JsonNode> audit() {
+    public List<JsonNode> audit() {
         return run("audit", "export").succeeded().lines().map(Json::parse).toList();
     }
 
     /** Standard error, over all starts. */
-    String log() {
+    public String log() {
         return lives.stream().map(Program::err).collect(Collectors.joining());
     }
 
     /** Lets errors pass that hold this text. */
-    void expectError(String text) {
+    public void expectError(String text) {
         expectedErrors.add(text);
     }
 
-    String uncheckedLog() {
+    public String uncheckedLog() {
         return log().lines().skip(checkedLines).collect(Collectors.joining("\n"));
     }
 
     /** Each line is judged once, so that one error fails one test. */
-    void checkLog() {
+    public void checkLog() {
         List<String> lines = Disk.wholeLines(log());
         List<String> fresh = lines.subList(checkedLines, lines.size());
         checkedLines = lines.size();
@@ -242,15 +254,15 @@ final class Gateway implements AutoCloseable {
     }
 
     private Program command(Map<String, String> environment, List<String> arguments) {
-        Program command = launch(environment, arguments);
+        Program command = launch(environment, List.of(), arguments);
         commands.add(command);
         return command;
     }
 
-    private Program launch(Map<String, String> extra, List<String> arguments) {
+    private Program launch(Map<String, String> extra, List<String> options, List<String> arguments) {
         Map<String, String> environment = new HashMap<>(variables);
         environment.putAll(extra);
         IDENTITIES.forEach(name -> environment.put(name.toUpperCase(Locale.ROOT) + "_KEY", key(name)));
-        return new Program(scratch, folder, environment, Program.plangate(scratch, arguments));
+        return new Program(scratch, folder, environment, Program.plangate(scratch, options, arguments));
     }
 }

@@ -14,10 +14,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An MCP host with no SDK in the way. Parameters and arguments are in {@link Literals}' JSON. */
-final class Host {
-    static final String NEWEST_REVISION = "2025-11-25";
-    static final String STATELESS_REVISION = "2026-07-28";
-    static final String META = "io.modelcontextprotocol/";
+public final class Host {
+    public static final String NEWEST_REVISION = "2025-11-25";
+    public static final String STATELESS_REVISION = "2026-07-28";
+    public static final String META = "io.modelcontextprotocol/";
 
     /** Far from the ids that a gateway gives its own requests, so that a mix-up shows. */
     private static final AtomicInteger IDS = new AtomicInteger(900_000);
@@ -36,7 +36,7 @@ final class Host {
         this.statelessMeta = statelessMeta;
     }
 
-    static Host stateless(URI url, String key, String capabilities) {
+    public static Host stateless(URI url, String key, String capabilities) {
         return new Host(
                 initialize(url, key, STATELESS_REVISION).with("MCP-Protocol-Version", STATELESS_REVISION),
                 object("{}")
@@ -44,7 +44,7 @@ final class Host {
                         .set(META + "clientCapabilities", json(capabilities)));
     }
 
-    static Request initialize(URI url, String key, String revision) {
+    public static Request initialize(URI url, String key, String revision) {
         return initialize(url, key, revision, "{}");
     }
 
@@ -58,11 +58,11 @@ final class Host {
                 .bearer(key);
     }
 
-    static Host connect(URI url, String key, String revision) {
+    public static Host connect(URI url, String key, String revision) {
         return connect(url, key, revision, "{}");
     }
 
-    static Host connect(URI url, String key, String revision, String capabilities) {
+    public static Host connect(URI url, String key, String revision, String capabilities) {
         Request initialize = initialize(url, key, revision, capabilities);
         Response opened = initialize.send().expect(200);
         assertThat(opened.answer().result().path("protocolVersion").asString()).isEqualTo(revision);
@@ -73,46 +73,46 @@ final class Host {
     }
 
     /** A request with a fresh id. */
-    static ObjectNode message(String method, String params) {
+    public static ObjectNode message(String method, String params) {
         return object("{jsonrpc: '2.0'}")
                 .put("id", IDS.incrementAndGet())
                 .put("method", method)
                 .set("params", json(params));
     }
 
-    static ObjectNode callMessage(String tool, String arguments) {
+    public static ObjectNode callMessage(String tool, String arguments) {
         return callMessage(tool, arguments, null);
     }
 
-    static ObjectNode callMessage(String tool, String arguments, String meta) {
+    public static ObjectNode callMessage(String tool, String arguments, String meta) {
         String rest = meta == null ? "" : ", _meta: " + meta;
         return message("tools/call", "{name: '%s', arguments: %s%s}".formatted(tool, arguments, rest));
     }
 
     /** The same session, with one more header on every request. */
-    Host with(String header, String value) {
+    public Host with(String header, String value) {
         return new Host(template.with(header, value), statelessMeta);
     }
 
     /** The same session, at another address. */
-    Host at(URI url) {
+    public Host at(URI url) {
         return new Host(template.at(url), statelessMeta);
     }
 
-    Host withPlan(String token) {
+    public Host withPlan(String token) {
         return with("Plangate-Plan", token);
     }
 
-    String session() {
+    public String session() {
         return template.headers().get("mcp-session-id");
     }
 
     /** A POST in this session, to be changed further or sent. */
-    Request post(String body) {
+    public Request post(String body) {
         return template.body(body);
     }
 
-    Request post(JsonNode message) {
+    public Request post(JsonNode message) {
         if (!isStateless()) {
             return post(message.toString());
         }
@@ -128,43 +128,43 @@ final class Host {
                 .orElse(request);
     }
 
-    boolean isStateless() {
+    public boolean isStateless() {
         return !statelessMeta.isEmpty();
     }
 
     /** The answer, under whatever HTTP status the revision gives it. */
-    Answer request(String method, String params) {
+    public Answer request(String method, String params) {
         return post(message(method, params)).send().answer();
     }
 
-    Answer send(JsonNode message) {
+    public Answer send(JsonNode message) {
         Answer answer = post(message).send().expect(200).answer();
         assertThat(answer.message().get("id")).isEqualTo(message.get("id"));
         return answer;
     }
 
-    Answer call(String tool, String arguments) {
+    public Answer call(String tool, String arguments) {
         return send(callMessage(tool, arguments));
     }
 
-    Exchange startCall(String tool, String arguments) {
+    public Exchange startCall(String tool, String arguments) {
         return post(callMessage(tool, arguments)).start();
     }
 
-    void sendNotification(String method, String params) {
+    public void sendNotification(String method, String params) {
         post(message(method, params).without("id")).send().expect(202);
     }
 
-    void cancel(JsonNode request) {
+    public void cancel(JsonNode request) {
         sendNotification("notifications/cancelled", "{requestId: %s}".formatted(request.get("id")));
     }
 
-    JsonNode tools() {
+    public JsonNode tools() {
         return send(message("tools/list", "{}")).result().required("tools");
     }
 
     /** The servers' tools. The gateway's own must be there too, once each and last. */
-    List<String> toolNames() {
+    public List<String> toolNames() {
         List<String> names = each(tools(), "/name");
         assertThat(names)
                 .endsWith("plangate_propose_plan", "plangate_plan_status")
@@ -173,7 +173,7 @@ final class Host {
     }
 
     /** Opens the session's GET stream. */
-    Exchange listen() {
+    public Exchange listen() {
         Exchange stream =
                 post("").method("GET").with("Accept", "text/event-stream").start();
         stream.soFar().expect(200);
@@ -181,7 +181,7 @@ final class Host {
     }
 
     /** Opens a stream, in the way of its era, for all list changes and for the updates of these resources. */
-    Exchange watch(String... uris) {
+    public Exchange watch(String... uris) {
         if (!isStateless()) {
             Exchange stream = listen();
             Stream.of(uris).forEach(uri -> request("resources/subscribe", "{uri: '%s'}".formatted(uri)));
@@ -196,7 +196,7 @@ final class Host {
         return stream;
     }
 
-    Response end() {
+    public Response end() {
         return post("").method("DELETE").send();
     }
 }

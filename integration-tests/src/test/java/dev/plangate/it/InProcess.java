@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Commands run in the test's own JVM, which saves each a start. */
-final class InProcess {
+public final class InProcess {
     private InProcess() {}
 
-    static Program.Result plangate(Path configuration, Map<String, String> environment, Object... words) {
+    public static Program.Result plangate(Path configuration, Map<String, String> environment, Object... words) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         String[] arguments = Stream.concat(Stream.of("-c", configuration), Stream.of(words))

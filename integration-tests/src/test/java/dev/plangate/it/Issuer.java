@@ -19,11 +19,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An outside signer of plans. It uses the JDK's cryptography, and so shares no code with the gateway's verifier. */
-record Issuer(String name, String algorithm, KeyPair keys) {
+public record Issuer(String name, String algorithm, KeyPair keys) {
     private static final int COORDINATE_BYTES = 32;
 
     /** @param algorithm {@code EdDSA} or {@code ES256} */
-    static Issuer create(String name, String algorithm) {
+    public static Issuer create(String name, String algorithm) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm.equals("EdDSA") ? "Ed25519" : "EC");
             if (algorithm.equals("ES256")) {
@@ -35,12 +35,12 @@ record Issuer(String name, String algorithm, KeyPair keys) {
         }
     }
 
-    static String encode(JsonNode part) {
+    public static String encode(JsonNode part) {
         return encode(Json.bytes(part));
     }
 
     /** Writes its public key into the folder, and gives an entry of {@code plans.issuers} for the group dev. */
-    String trust(Path folder) {
+    public String trust(Path folder) {
         String key = algorithm.equals("EdDSA")
                 ? "kty: 'OKP', crv: 'Ed25519', x: '%s'".formatted(coordinate(1))
                 : "kty: 'EC', crv: 'P-256', x: '%s', y: '%s'".formatted(coordinate(2), coordinate(1));
@@ -50,7 +50,7 @@ record Issuer(String name, String algorithm, KeyPair keys) {
     }
 
     /** A new plan that lasts an hour. The steps are a list's items in {@link Literals}' JSON. */
-    ObjectNode claims(String agent, String steps) {
+    public ObjectNode claims(String agent, String steps) {
         long now = Instant.now().getEpochSecond();
         return object("{aud: 'plangate', approver: 'the board', goal: 'Test', steps: [%s]}".formatted(steps))
                 .put("iss", name)
@@ -60,11 +60,11 @@ record Issuer(String name, String algorithm, KeyPair keys) {
                 .put("exp", now + 3600);
     }
 
-    String sign(String agent, String steps) {
+    public String sign(String agent, String steps) {
         return sign(claims(agent, steps));
     }
 
-    String sign(JsonNode claims) {
+    public String sign(JsonNode claims) {
         String signed = encode(object("{typ: 'plan+jwt', kid: 'first'}").put("alg", algorithm)) + "." + encode(claims);
         try {
             Signature signature =

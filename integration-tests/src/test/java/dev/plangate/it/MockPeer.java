@@ -19,18 +19,18 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /** WireMock on loopback, playing an MCP server or an OPA server. In a response's body, {@link #ID} is the request's. */
-final class MockPeer implements AutoCloseable {
-    static final String ID = "$ID";
+public final class MockPeer implements AutoCloseable {
+    public static final String ID = "$ID";
 
     private final List<String> bodies = new CopyOnWriteArrayList<>();
     private final WireMockServer wireMock;
 
     /** @param onArrival sees each request's body before it is answered */
-    MockPeer(Consumer<String> onArrival) {
+    public MockPeer(Consumer<String> onArrival) {
         this(0, onArrival);
     }
 
-    MockPeer(int port) {
+    public MockPeer(int port) {
         this(port, body -> {});
     }
 
@@ -43,17 +43,17 @@ final class MockPeer implements AutoCloseable {
         wireMock.start();
     }
 
-    MockPeer() {
+    public MockPeer() {
         this(body -> {});
     }
 
     /** A JSON-RPC response whose result is in {@link Literals}' JSON. */
-    static String result(String result) {
+    public static String result(String result) {
         return "{\"jsonrpc\":\"2.0\",\"id\":" + ID + ",\"result\":" + json(result) + "}";
     }
 
     /** Plays an honest MCP server with the one tool {@code work}, at any path. */
-    MockPeer speakMcp() {
+    public MockPeer speakMcp() {
         on("", aResponse().withStatus(202));
         on("\"initialize\"", okJson(result("{protocolVersion: '2025-11-25', capabilities: {tools: {}}}")));
         on("tools/list", okJson(result("{tools: [{name: 'work', inputSchema: {type: 'object'}}]}")));
@@ -62,17 +62,17 @@ final class MockPeer implements AutoCloseable {
     }
 
     /** Answers the POSTs that hold this text. The newest rule wins. */
-    void on(String text, ResponseDefinitionBuilder response) {
+    public void on(String text, ResponseDefinitionBuilder response) {
         wireMock.stubFor(
                 post(WireMock.anyUrl()).withRequestBody(containing(text)).willReturn(response));
     }
 
-    String url(String path) {
+    public String url(String path) {
         return "http://127.0.0.1:" + wireMock.port() + path;
     }
 
     /** The bodies of the requests, of any method and path, that hold this text. */
-    List<String> received(String text) {
+    public List<String> received(String text) {
         return bodies.stream().filter(body -> body.contains(text)).toList();
     }
 

@@ -8,17 +8,17 @@ import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
 /** Waiting for conditions. The limit suits a loaded machine, and only a failing test ever reaches it. */
-final class Patience {
-    static final Duration LIMIT = Duration.ofSeconds(60);
+public final class Patience {
+    public static final Duration LIMIT = Duration.ofSeconds(60);
 
     private Patience() {}
 
-    static void eventually(ThrowingRunnable assertion) {
+    public static void eventually(ThrowingRunnable assertion) {
         polling().untilAsserted(assertion);
     }
 
     /** The first value that fits. */
-    static <T> T until(Callable<T> value, Predicate<? super T> fits) {
+    public static <T> T until(Callable<T> value, Predicate<? super T> fits) {
         return polling().until(value, fits);
     }
 

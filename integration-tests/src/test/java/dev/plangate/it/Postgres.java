@@ -5,26 +5,26 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** PostgreSQL on a test's stage. */
-final class Postgres extends PostgresServer {
+public final class Postgres extends PostgresServer {
     private Postgres() {
         super(Disk.CHECKOUT);
     }
 
     /** Without PostgreSQL's programs, the test is skipped; under CI it fails. */
-    static Postgres start(Stage stage) {
+    public static Postgres start(Stage stage) {
         Needed.program("PLANGATE_TEST_POSTGRES", "PostgreSQL");
         return stage.own(new Postgres());
     }
 
     /** Runs one of PostgreSQL's own programs, and gives its output. */
-    static String client(Stage stage, String program, String... arguments) {
+    public static String client(Stage stage, String program, String... arguments) {
         String path = Path.of(System.getenv("PLANGATE_TEST_POSTGRES"), program).toString();
         String[] command = Stream.concat(Stream.of(path), Stream.of(arguments)).toArray(String[]::new);
         return stage.program(command).awaitExit().succeeded();
     }
 
     /** The lines {@code store} and {@code signing_key} for a new database. Give the same to each of its replicas. */
-    String freshSettings(Stage stage) {
+    public String freshSettings(Stage stage) {
         Path key = Disk.write(
                 stage.folder("keys").resolve("signing.pem"),
                 SigningKey.generate().toPem());

@@ -53,11 +53,11 @@ public class PostgresServer implements AutoCloseable {
     }
 
     /** Ends the server with no shutdown, so that its next start must recover from its write-ahead log. */
-    void crash() {
+    public void crash() {
         order("crash", "down");
     }
 
-    void startAgain() {
+    public void startAgain() {
         order("start", "ready");
     }
 

@@ -11,12 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A process that a test started. Its output goes to files, so it never blocks on a pipe. */
-final class Program implements AutoCloseable {
-    static final Path JDK_TOOLS = Path.of(System.getProperty("java.home"), "bin");
-    static final Path JAR = Disk.CHECKOUT.resolve("gateway/target/plangate.jar");
+public final class Program implements AutoCloseable {
+    public static final Path JDK_TOOLS = Path.of(System.getProperty("java.home"), "bin");
+    public static final Path JAR = Disk.CHECKOUT.resolve("gateway/target/plangate.jar");
 
     private static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
@@ -26,7 +27,7 @@ final class Program implements AutoCloseable {
     private final Path err;
 
     /** @param scratch where the files of its output are kept */
-    Program(Path scratch, Path workingFolder, Map<String, String> environment, List<String> command) {
+    public Program(Path scratch, Path workingFolder, Map<String, String> environment, List<String> command) {
         Path output = Disk.newFolder(scratch, "output");
         this.command = command;
         this.out = output.resolve("out");
@@ -45,16 +46,23 @@ final class Program implements AutoCloseable {
     }
 
     /** The command line that runs the built jar. */
-    static List<String> plangate(Path scratch, List<String> arguments) {
-        return jar(scratch, ClassArchive.OPTIONS, arguments);
+    public static List<String> plangate(Path scratch, List<String> arguments) {
+        return plangate(scratch, List.of(), arguments);
     }
 
-    static List<String> jar(Path scratch, List<String> options, List<String> arguments) {
+    static List<String> plangate(Path scratch, List<String> options, List<String> arguments) {
+        return jar(
+                scratch,
+                Stream.concat(ClassArchive.OPTIONS.stream(), options.stream()).toList(),
+                arguments);
+    }
+
+    public static List<String> jar(Path scratch, List<String> options, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(JDK_TOOLS.resolve("java").toString());
         command.addAll(QUICK_START);
-        command.addAll(options);
         command.add("-Dio.netty.leakDetection.level=paranoid");
+        command.addAll(options);
         // A killed process leaves its unpacked native libraries behind.
         command.add("-Djava.io.tmpdir=" + scratch);
         command.add("-jar");
@@ -63,23 +71,23 @@ final class Program implements AutoCloseable {
         return command;
     }
 
-    String out() {
+    public String out() {
         return Disk.read(out);
     }
 
-    String err() {
+    public String err() {
         return Disk.read(err);
     }
 
-    ProcessHandle handle() {
+    public ProcessHandle handle() {
         return process.toHandle();
     }
 
-    boolean isAlive() {
+    public boolean isAlive() {
         return process.isAlive();
     }
 
-    void type(String line) {
+    public void type(String line) {
         try {
             process.getOutputStream().write((line + "\n").getBytes(UTF_8));
             process.getOutputStream().flush();
@@ -89,14 +97,14 @@ final class Program implements AutoCloseable {
     }
 
     /** Waits for a line of standard output, counted from 0. */
-    String awaitLine(int index) {
+    public String awaitLine(int index) {
         Patience.until(() -> !isAlive() || Disk.wholeLines(out()).size() > index, done -> done);
         List<String> lines = Disk.wholeLines(out());
         assertThat(lines).as("the output of %s", this).hasSizeGreaterThan(index);
         return lines.get(index);
     }
 
-    Result awaitExit() {
+    public Result awaitExit() {
         process.onExit()
                 .completeOnTimeout(process, Patience.LIMIT.toSeconds(), TimeUnit.SECONDS)
                 .join();
@@ -105,7 +113,7 @@ final class Program implements AutoCloseable {
     }
 
     /** SIGHUP, which Java cannot send. */
-    void hangUp() {
+    public void hangUp() {
         try {
             var unused = new ProcessBuilder("sh", "-c", "kill -HUP " + handle().pid())
                     .start()
@@ -130,19 +138,19 @@ final class Program implements AutoCloseable {
         return String.join(" ", command) + "\n" + err();
     }
 
-    record Result(int exit, String out, String err) {
+    public record Result(int exit, String out, String err) {
         /** Standard output, once the exit status is known to be 0. */
-        String succeeded() {
+        public String succeeded() {
             assertThat(exit).as("%s", this).isZero();
             return out;
         }
 
-        JsonNode json() {
+        public JsonNode json() {
             return Json.parse(succeeded());
         }
 
         /** Exit 2, with these words and no stack trace. */
-        void assertBadInput(String... words) {
+        public void assertBadInput(String... words) {
             assertThat(exit).as("%s", this).isEqualTo(2);
             assertThat(out).isEmpty();
             assertThat(err).contains(words).doesNotContain("Exception", "\tat ");

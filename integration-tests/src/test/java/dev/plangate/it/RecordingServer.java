@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ArrayNode;
  * node/recording-server.js, whose own log proves what arrived. That file says how a call scripts its answer. Tests
  * tell their calls apart by the argument {@code tag}.
  */
-final class RecordingServer implements AutoCloseable {
+public final class RecordingServer implements AutoCloseable {
     private static final String SCRIPT =
             Disk.NODE.resolve("recording-server.js").toString();
 
@@ -36,18 +36,18 @@ final class RecordingServer implements AutoCloseable {
     }
 
     /** The gateway starts this one. */
-    static RecordingServer stdio(Path folder, String... tools) {
+    public static RecordingServer stdio(Path folder, String... tools) {
         return new RecordingServer(folder, tools);
     }
 
-    static RecordingServer http(Path folder, String... tools) {
+    public static RecordingServer http(Path folder, String... tools) {
         RecordingServer server = new RecordingServer(folder, tools);
         server.listen();
         return server;
     }
 
     /** node/scripted/serve.js, which keeps the same log and has every method. That file says what a script holds. */
-    static RecordingServer scripted(Path folder, Dialect dialect, String script, String... tools) {
+    public static RecordingServer scripted(Path folder, Dialect dialect, String script, String... tools) {
         RecordingServer server = new RecordingServer(folder, tools);
         server.program = SCRIPTED;
         Disk.write(
@@ -60,35 +60,35 @@ final class RecordingServer implements AutoCloseable {
     }
 
     /** node/team-server.js over stdio, which keeps the same log and answers as a code host and a team chat do. */
-    static RecordingServer team(Path folder, String... tools) {
+    public static RecordingServer team(Path folder, String... tools) {
         RecordingServer server = new RecordingServer(folder, tools);
         server.program = Disk.NODE.resolve("team-server.js").toString();
         return server;
     }
 
     /** Starts the HTTP server; after {@link #close}, on the port that it had. */
-    void listen() {
+    public void listen() {
         httpProcess = new Program(folder, folder, Map.of(), List.of("node", program, folder.toString(), "http", port));
         port = httpProcess.awaitLine(0);
     }
 
     /** The keys that say how to reach it, to go inside a YAML flow mapping. */
-    String transport() {
+    public String transport() {
         return httpProcess == null
                 ? "command: node, args: ['%s', '%s', stdio]".formatted(program, folder)
                 : "url: '%s'".formatted(url());
     }
 
-    Path folder() {
+    public Path folder() {
         return folder;
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:%s/mcp".formatted(port);
     }
 
     /** Replaces the list of tools, and announces that. Each is a name or a whole definition. */
-    void offer(String... tools) {
+    public void offer(String... tools) {
         ArrayNode list = Json.array();
         for (String tool : tools) {
             list.add(
@@ -100,22 +100,22 @@ final class RecordingServer implements AutoCloseable {
     }
 
     /** Undoes {@link #release}. */
-    void hold(String name) throws IOException {
+    public void hold(String name) throws IOException {
         Files.delete(folder.resolve(name));
     }
 
     /** Lets the calls go on that wait for this name. */
-    void release(String name) {
+    public void release(String name) {
         Disk.write(folder.resolve(name), "");
     }
 
     /** All that it ever saw: messages, headers, its environment and its arguments. */
-    String wholeLog() {
+    public String wholeLog() {
         return Disk.read(folder.resolve("log.jsonl"));
     }
 
     /** The log's entries since the running test began, as with all that follows. */
-    List<JsonNode> entries() {
+    public List<JsonNode> entries() {
         return Disk.wholeLines(wholeLog()).stream()
                 .skip(entriesBeforeTest)
                 .map(Json::parse)
@@ -123,7 +123,7 @@ final class RecordingServer implements AutoCloseable {
     }
 
     /** The values of the entries that have this member. */
-    List<JsonNode> noted(String member) {
+    public List<JsonNode> noted(String member) {
         return entries().stream()
                 .filter(entry -> entry.has(member))
                 .map(entry -> entry.get(member))
@@ -131,7 +131,7 @@ final class RecordingServer implements AutoCloseable {
     }
 
     /** The entry of the call with this tag, which has the process and the headers too. */
-    JsonNode entryOf(String tag) {
+    public JsonNode entryOf(String tag) {
         return entries().stream()
                 .filter(entry -> entry.path("raw").asString("").contains("\"tag\":\"" + tag + "\""))
                 .findFirst()
@@ -139,11 +139,11 @@ final class RecordingServer implements AutoCloseable {
     }
 
     /** Each message's text as it arrived. */
-    List<String> rawMessages() {
+    public List<String> rawMessages() {
         return each(entries().stream().filter(entry -> entry.has("raw")).toList(), "/raw");
     }
 
-    List<JsonNode> received(String method) {
+    public List<JsonNode> received(String method) {
         return rawMessages().stream()
                 .map(Json::parse)
                 .flatMap(message -> message.isArray() ? message.valueStream() : List.of(message).stream())
@@ -151,19 +151,19 @@ final class RecordingServer implements AutoCloseable {
                 .toList();
     }
 
-    List<JsonNode> calls() {
+    public List<JsonNode> calls() {
         return received("tools/call");
     }
 
-    List<String> tags() {
+    public List<String> tags() {
         return each(calls(), "/params/arguments/tag");
     }
 
-    void awaitTag(String tag) {
+    public void awaitTag(String tag) {
         Patience.until(this::tags, tags -> tags.contains(tag));
     }
 
-    void beginTest() {
+    public void beginTest() {
         entriesBeforeTest = Disk.wholeLines(wholeLog()).size();
     }
 

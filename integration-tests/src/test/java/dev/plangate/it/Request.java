@@ -8,53 +8,53 @@ import java.util.Locale;
 import java.util.Map;
 
 /** An HTTP request that is sent exactly as built, on a connection of its own, and never retried. */
-record Request(String method, URI url, Map<String, String> headers, String body) {
-    static Request get(URI url) {
+public record Request(String method, URI url, Map<String, String> headers, String body) {
+    public static Request get(URI url) {
         return new Request("GET", url, Map.of("host", url.getAuthority()), "");
     }
 
-    static Request post(URI url, String json) {
+    public static Request post(URI url, String json) {
         return get(url).method("POST").with("Content-Type", "application/json").body(json);
     }
 
-    Request method(String other) {
+    public Request method(String other) {
         return new Request(other, url, headers, body);
     }
 
-    Request at(URI other) {
+    public Request at(URI other) {
         return new Request(method, other, headers, body);
     }
 
-    Request body(String other) {
+    public Request body(String other) {
         return new Request(method, url, headers, other);
     }
 
-    Request with(String header, String value) {
+    public Request with(String header, String value) {
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(header.toLowerCase(Locale.ROOT), value);
         return new Request(method, url, more, body);
     }
 
-    Request without(String header) {
+    public Request without(String header) {
         Map<String, String> fewer = new LinkedHashMap<>(headers);
         fewer.remove(header.toLowerCase(Locale.ROOT));
         return new Request(method, url, fewer, body);
     }
 
-    Request bearer(String key) {
+    public Request bearer(String key) {
         return with("Authorization", "Bearer " + key);
     }
 
-    Response send() {
+    public Response send() {
         return start().await();
     }
 
-    Exchange start() {
+    public Exchange start() {
         return new Exchange(url, bytes());
     }
 
     /** States the body's length unless a header already says how it is framed. */
-    byte[] bytes() {
+    public byte[] bytes() {
         StringBuilder text = new StringBuilder(method + " " + url.getRawPath());
         text.append(url.getRawQuery() == null ? "" : "?" + url.getRawQuery()).append(" HTTP/1.1\r\n");
         headers.forEach((name, value) -> text.append(name + ": " + value + "\r\n"));

@@ -8,18 +8,18 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** An HTTP response, and the JSON-RPC messages that it holds as JSON or as events. */
-record Response(int status, Map<String, String> headers, String body) {
-    JsonNode json() {
+public record Response(int status, Map<String, String> headers, String body) {
+    public JsonNode json() {
         return Json.parse(body);
     }
 
     /** The same response, once its status is known to be this one. */
-    Response expect(int expected) {
+    public Response expect(int expected) {
         assertThat(status).as("%s", this).isEqualTo(expected);
         return this;
     }
 
-    List<JsonNode> messages() {
+    public List<JsonNode> messages() {
         List<String> texts = headers.getOrDefault("Content-Type", "").startsWith("text/event-stream")
                 ? Disk.wholeLines(body).stream()
                         .filter(line -> line.startsWith("data:"))
@@ -33,13 +33,13 @@ record Response(int status, Map<String, String> headers, String body) {
                 .toList();
     }
 
-    List<JsonNode> notifications(String method) {
+    public List<JsonNode> notifications(String method) {
         return messages().stream()
                 .filter(message -> message.path("method").asString("").equals(method))
                 .toList();
     }
 
-    List<Answer> answers() {
+    public List<Answer> answers() {
         return messages().stream()
                 .filter(message -> !message.has("method"))
                 .map(Answer::new)
@@ -47,7 +47,7 @@ record Response(int status, Map<String, String> headers, String body) {
     }
 
     /** The one result or error. */
-    Answer answer() {
+    public Answer answer() {
         assertThat(answers()).as("%s", this).hasSize(1);
         return answers().get(0);
     }

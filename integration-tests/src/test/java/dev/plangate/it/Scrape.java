@@ -5,14 +5,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What {@code /metrics} said at one moment. */
-record Scrape(String text) {
-    static Scrape of(Gateway gateway) {
+public record Scrape(String text) {
+    public static Scrape of(Gateway gateway) {
         return new Scrape(
                 Request.get(gateway.url("ops", "/metrics")).send().expect(200).body());
     }
 
     /** The sum of the series that have all these labels, each as {@code name=value}. It fails if there is none. */
-    double value(String name, String... labels) {
+    public double value(String name, String... labels) {
         List<String> wanted = List.of(labels).stream()
                 .map(label -> label.replaceFirst("=", "=\"") + "\"")
                 .toList();
@@ -24,14 +24,14 @@ record Scrape(String text) {
     }
 
     /** The metrics' names, without the suffixes of a histogram's series. */
-    Set<String> families() {
+    public Set<String> families() {
         return text.lines()
                 .filter(line -> line.startsWith("# TYPE "))
                 .map(line -> line.split(" ", -1)[2])
                 .collect(Collectors.toSet());
     }
 
-    List<String> series(String name) {
+    public List<String> series(String name) {
         return samples().stream().filter(line -> nameOf(line).equals(name)).toList();
     }
 

@@ -16,50 +16,59 @@ import org.junit.jupiter.api.function.Executable;
  * Starts what a test needs in a temporary folder, and stops it in reverse order: after the test if a test started it,
  * otherwise after the class. Register it in a static field.
  */
-final class Stage implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
+public final class Stage implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
     private final List<AutoCloseable> owned = new ArrayList<>();
     private int ownedByClass;
     private Path root;
 
     /** Starts a gateway. See {@link Gateway#configure} for what the settings may leave out. */
-    Gateway gateway(String settings) {
+    public Gateway gateway(String settings) {
         return unstartedGateway().configure(settings).start();
     }
 
-    Gateway unstartedGateway() {
+    public Gateway unstartedGateway() {
         return own(new Gateway(folder("gateway"), folder("scratch")));
     }
 
     /** Each tool is a name, or a whole definition in {@link Literals}' JSON. */
-    RecordingServer stdioServer(String... tools) {
+    public RecordingServer stdioServer(String... tools) {
         return own(RecordingServer.stdio(folder("server"), tools));
     }
 
-    RecordingServer httpServer(String... tools) {
+    public RecordingServer httpServer(String... tools) {
         return own(RecordingServer.http(folder("server"), tools));
     }
 
-    RecordingServer scriptedServer(Dialect dialect, String script, String... tools) {
+    public RecordingServer scriptedServer(Dialect dialect, String script, String... tools) {
         return own(RecordingServer.scripted(folder("server"), dialect, script, tools));
     }
 
-    Program program(String... command) {
+    public Program program(String... command) {
         return own(new Program(root, root, Map.of(), List.of(command)));
     }
 
-    Path folder(String prefix) {
+    public Path folder(String prefix) {
         return Disk.newFolder(root, prefix);
     }
 
-    <T extends AutoCloseable> T own(T resource) {
+    public <T extends AutoCloseable> T own(T resource) {
         owned.add(resource);
         return resource;
     }
 
-    @Override
-    public void beforeAll(ExtensionContext context) {
+    /** For use outside JUnit, with {@link #end}. */
+    public void begin() {
         root = Disk.newFolder(Path.of(System.getProperty("java.io.tmpdir")), "plangate-it");
         own(() -> Disk.delete(root));
+    }
+
+    public void end() {
+        closeDownTo(0);
+    }
+
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        begin();
     }
 
     @Override
@@ -82,7 +91,7 @@ final class Stage implements BeforeAllCallback, BeforeEachCallback, AfterEachCal
 
     @Override
     public void afterAll(ExtensionContext context) {
-        closeDownTo(0);
+        end();
     }
 
     private <T> List<T> ownedOf(Class<T> type) {
