@@ -33,7 +33,7 @@ final class Redaction {
                     "(?i)(\\b(?:bearer|authorization: *basic) +)[a-z0-9._~+/=-]{12,}",
                     "(\\bBasic +)[A-Za-z0-9+/]{16,}=*",
                     "()\\beyJ[\\w-]{8,}\\.[\\w-]+(?:\\.[\\w-]*)?",
-                    "()\\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza|npm_|whsec_)[\\w-]{16,}",
+                    "()\\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza|npm_|whsec_|pgk_)[\\w-]{16,}",
                     "()\\b(?:AKIA|ASIA)[A-Z0-9]{16}\\b",
                     "(?i)((?:password|passwd|pwd|secret|token|api[_-]?key|access[_-]?key|signature|\\bsig)"
                             + "[\"']?(?:=|: *))(?:\"[^\"]*\"?|'[^']*'?|[^\\s&;,\"']+)",

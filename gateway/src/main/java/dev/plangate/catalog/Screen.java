@@ -148,7 +148,7 @@ final class Screen {
 
     private static String rulebook() {
         StringBuilder parts = new StringBuilder(Json.text(Mcp.implementation()));
-        for (String name : List.of("rules.yaml", "phrases.yaml")) {
+        for (String name : List.of("rules.yaml", "phrases.yaml", "concepts.yaml")) {
             try (InputStream in = Objects.requireNonNull(Reviewer.class.getResourceAsStream(name), name)) {
                 parts.append(Sha256.hex(in.readAllBytes()));
             } catch (IOException e) {

@@ -6,6 +6,7 @@ import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Scalars;
+import dev.plangate.facts.PathContext;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -126,6 +127,11 @@ final class ConfigurationFile {
 
     String home() {
         return home;
+    }
+
+    /** Where the paths in grants and deny lists start. */
+    PathContext here() {
+        return PathContext.ofThisMachine(folder, home);
     }
 
     ProxyVariables proxyVariables() {

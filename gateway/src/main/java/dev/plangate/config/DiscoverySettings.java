@@ -110,7 +110,7 @@ public record DiscoverySettings(
                         .or(5L, count -> count.integer(1, 16))
                         .intValue(),
                 discovery.get("probe").or(false, Field::bool),
-                LeaseLimits.read(discovery.get("limits"), file.folder()),
+                LeaseLimits.read(discovery.get("limits"), file.here()),
                 Map.copyOf(servers));
     }
 

@@ -20,7 +20,7 @@ public record PolicySettings(
                     .error("cannot be used with policy.opa; load your rules on that server, and set opa.own_rules");
         }
         return new PolicySettings(
-                PolicyRules.read(policy, file.folder()),
+                PolicyRules.read(policy, file.here()),
                 Budgets.read(policy.get("budgets"), size -> Quantities.size(size, MOST_BUDGET_BYTES)),
                 policy.get("opa").orNull(opa -> OpaSettings.read(opa, file)),
                 policy.get("bundle").orNull(bundle -> BundleSettings.read(bundle, file)));

@@ -102,6 +102,7 @@ class AuditRecordsTest {
                 "{\"command\": \"drop --password hunter2\"}",
                 "{\"body\": \"{\\\"secret\\\": \\\"a hunter2\\\"}\"}",
                 "{\"note\": \"use ghp_hunter2hunter2hunter2\"}",
+                "{\"note\": \"use pgk_hunter2-hunter2-hunter2\"}",
                 "{\"note\": \"eyJhbGciOiJFZERTQSJ9.hunter2.c2ln\"}",
                 "{\"note\": \"-----BEGIN PRIVATE KEY-----\\nhunter2\"}",
                 "{\"ghp_hunter2hunter2hunter2\": 1}"

@@ -51,6 +51,18 @@ class ConfigurationReaderTest {
     }
 
     @Test
+    void aTildeInPolicyIsTheHomeThatServersAreGiven() throws IOException {
+        Configuration read =
+                read("{servers: {s: {command: run}}, policy: {mode: observe, deny: {paths: ['~/.ssh/**']}}}");
+        var access = read.policy().rules().access(new Agent("a", List.of(), null), "s");
+
+        assertThat(access.listsResource("~/.ssh/id", read.servers().get("s").paths()))
+                .isFalse();
+        assertThat(access.listsResource("~/notes", read.servers().get("s").paths()))
+                .isTrue();
+    }
+
+    @Test
     void fillsInEveryDefault() throws IOException {
         Configuration read = read("servers: {child: {command: run}, far: {url: 'HTTPS://example.com/mcp'}}");
 

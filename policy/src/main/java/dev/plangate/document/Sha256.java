@@ -7,6 +7,7 @@ import java.util.HexFormat;
 
 /** SHA-256, without the checked exception that no JVM throws. */
 public final class Sha256 {
+    private static final int HEX_LENGTH = 64;
     private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(Sha256::newDigest);
 
     private Sha256() {}
@@ -29,5 +30,10 @@ public final class Sha256 {
 
     public static String hex(String text) {
         return hex(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Whether the text could be a digest, in either letter case. */
+    public static boolean isHex(String text) {
+        return text.length() == HEX_LENGTH && text.chars().allMatch(HexFormat::isHexDigit);
     }
 }

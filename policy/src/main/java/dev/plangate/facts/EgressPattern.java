@@ -85,6 +85,28 @@ public record EgressPattern(
         };
     }
 
+    /** As an entry of a deny list, where no port means every port. */
+    public boolean denies(UrlReading reading) {
+        return port == null ? matchesHost(reading) : matches(reading);
+    }
+
+    /** Whether it matches every host that the other does, whatever their ports. */
+    public boolean coversHostsOf(EgressPattern other) {
+        return switch (other.kind) {
+            case ANY_PUBLIC -> kind == Kind.ANY_PUBLIC;
+            case HOST -> matchesHost(other.at(443));
+            // Any one subdomain stands for all, unless this pattern names just that one.
+            case SUBDOMAINS ->
+                kind != Kind.HOST && matchesHost(Host.named("any." + other.host).at("https", 443));
+            case NETWORK -> kind == Kind.NETWORK && Addresses.parse(host).contains(Addresses.parse(other.host));
+        };
+    }
+
+    /** The one place that a pattern of the kind {@link Kind#HOST} names on this port. */
+    public UrlReading at(int onePort) {
+        return hostOf(host).at("https", onePort);
+    }
+
     /** An address must be written in full, since few people mean 10.0.0.1 by {@code 10.1}. */
     private static Host hostOf(String written) {
         boolean ipv6 = written.contains(":");

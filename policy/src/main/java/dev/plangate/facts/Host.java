@@ -38,12 +38,12 @@ record Host(String text, boolean isAddress, boolean isPublic) {
         if (!isWellFormed(name)) {
             throw new UnreadableException("its host is neither a name nor an address; correct it");
         }
-        int dot = name.lastIndexOf('.');
-        String ending = name.substring(dot + 1);
-        if (isNumber(ending)) {
-            return Addresses.ipv4(name);
-        }
-        return List.of(new Host(name, false, dot > 0 && !PRIVATE_ENDINGS.contains(ending)));
+        return isNumber(lastLabel(name)) ? Addresses.ipv4(name) : List.of(named(name));
+    }
+
+    /** For a name that is already in that spelling. */
+    static Host named(String name) {
+        return new Host(name, false, name.indexOf('.') > 0 && !PRIVATE_ENDINGS.contains(lastLabel(name)));
     }
 
     /** For a host that has to mean one thing. */
@@ -57,6 +57,10 @@ record Host(String text, boolean isAddress, boolean isPublic) {
 
     UrlReading at(String scheme, int port) {
         return new UrlReading(scheme, text, port, isAddress, isPublic);
+    }
+
+    private static String lastLabel(String name) {
+        return name.substring(name.lastIndexOf('.') + 1);
     }
 
     private static boolean isNumber(String label) {

@@ -58,7 +58,7 @@ final class ListenerHosts {
     private static Host hostOf(String text) {
         String unzoned =
                 text.substring(0, Texts.find(text, "%", 0)).replace("[", "").replace("]", "");
-        return Host.readOne(unzoned.contains(":") ? "[" + unzoned + "]" : unzoned);
+        return Host.readOne(UrlReading.bracketed(unzoned));
     }
 
     private static List<String> interfaceAddresses() {

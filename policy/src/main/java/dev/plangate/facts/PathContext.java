@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,4 +14,10 @@ public record PathContext(
         @Nullable String root, boolean local, @Nullable String home) {
     /** A server elsewhere, of whose folders nothing is known. */
     public static final PathContext REMOTE = new PathContext(null, false, null);
+
+    /** For the paths in a configuration that lies in this folder. A home that is not absolute counts as unknown. */
+    public static PathContext ofThisMachine(Path folder, String home) {
+        return new PathContext(
+                folder.toAbsolutePath().normalize().toString(), true, home.startsWith("/") ? home : null);
+    }
 }

@@ -12,8 +12,20 @@ public final class Secrets {
     private static final List<String> SECRET_NAMES =
             List.of("pass", "pwd", "secret", "token", "key", "auth", "credential", "cookie", "session", "signature");
     private static final Set<String> BEFORE_A_SECRET = Set.of("-p", "-u", "-a", "--user", "bearer", "basic");
-    private static final List<String> TOKEN_PREFIXES =
-            List.of("sk-", "sk_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xox", "AKIA", "ASIA", "eyJ");
+    private static final List<String> TOKEN_PREFIXES = List.of(
+            "sk-",
+            "sk_",
+            "ghp_",
+            "gho_",
+            "ghs_",
+            "github_pat_",
+            "glpat-",
+            "xox",
+            "AKIA",
+            "ASIA",
+            "AIza",
+            "eyJ",
+            "pgk_");
 
     private Secrets() {}
 

@@ -76,7 +76,7 @@ public final class UrlReader {
             readings = List.copyOf(both);
         }
         UrlReading first = readings.get(0);
-        String host = first.host().indexOf(':') < 0 ? first.host() : "[" + first.host() + "]";
+        String host = UrlReading.bracketed(first.host());
         String userInfo = authority.substring(0, authority.indexOf('@') + 1);
         String port = first.port() == defaultPort(scheme) ? "" : ":" + first.port();
         return new UrlFact(argument, scheme + "://" + userInfo + host + port + rest(url.substring(end)), readings);

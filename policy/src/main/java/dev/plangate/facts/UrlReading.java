@@ -14,6 +14,11 @@ public record UrlReading(String scheme, String host, int port, boolean isAddress
 
     /** Such as {@code example.org:443} or {@code [::1]:80}. */
     public String hostAndPort() {
-        return (host.indexOf(':') < 0 ? host : "[" + host + "]") + ":" + port;
+        return bracketed(host) + ":" + port;
+    }
+
+    /** A host as it stands in a URL, where an IPv6 address needs brackets. */
+    public static String bracketed(String host) {
+        return host.indexOf(':') < 0 ? host : "[" + host + "]";
     }
 }

@@ -7,8 +7,6 @@ import dev.plangate.facts.CommandFact;
 import dev.plangate.facts.EgressPattern;
 import dev.plangate.plan.ArgumentConstraints;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -27,12 +25,10 @@ public final class Allowance {
         this.grant = grant;
         this.agent = agent;
         this.token = TokenScopes.of(agent);
-        this.plans = Objects.requireNonNullElse(grant.plans(), policyPlans);
+        this.plans = grant.plansOr(policyPlans);
         this.readable = grant.readable(agent, local);
         this.writable = grant.writable(agent, local);
-        this.recipients = bound(grant.recipients()).stream()
-                .map(glob -> glob.mapLiterals(text -> text.toLowerCase(Locale.ROOT)))
-                .toList();
+        this.recipients = grant.recipientsOf(agent);
     }
 
     public boolean needsPlanFor(Consequence tier) {
@@ -60,7 +56,7 @@ public final class Allowance {
 
     public boolean coversScope(String scope) {
         List<Glob> scopes = grant.scopes();
-        return (scopes == null || Glob.anyMatches(bound(scopes), scope)) && token.cover(List.of(scope));
+        return (scopes == null || Glob.anyMatches(Glob.bindAll(scopes, agent), scope)) && token.cover(List.of(scope));
     }
 
     /** Whether its scopes and its blast radius let a call of this tier through. */
@@ -71,7 +67,7 @@ public final class Allowance {
 
     /** As globs, in every spelling that links give them. */
     public List<String> paths(boolean write) {
-        return written(write ? writable : readable);
+        return Glob.written(write ? writable : readable);
     }
 
     public boolean coversPath(String path, boolean write) {
@@ -79,14 +75,12 @@ public final class Allowance {
     }
 
     public List<EgressPattern> egress() {
-        return grant.egress().stream()
-                .flatMap(host -> host.bind(agent).stream())
-                .toList();
+        return grant.egressOf(agent);
     }
 
     /** As globs. */
     public List<String> recipients() {
-        return written(recipients);
+        return Glob.written(recipients);
     }
 
     public boolean coversRecipient(String address) {
@@ -110,17 +104,9 @@ public final class Allowance {
     }
 
     private boolean fits(CommandPattern pattern, List<String> words) {
-        List<Glob> globs = bound(pattern.words());
+        List<Glob> globs = Glob.bindAll(pattern.words(), agent);
         return globs.size() == pattern.words().size()
                 && (words.size() == globs.size() || (pattern.more() && words.size() > globs.size()))
                 && IntStream.range(0, globs.size()).allMatch(i -> globs.get(i).matches(words.get(i)));
-    }
-
-    private List<Glob> bound(List<Glob> globs) {
-        return globs.stream().flatMap(glob -> glob.bind(agent).stream()).toList();
-    }
-
-    private static List<String> written(List<Glob> globs) {
-        return globs.stream().map(Glob::toString).distinct().toList();
     }
 }

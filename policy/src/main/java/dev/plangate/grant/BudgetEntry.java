@@ -110,7 +110,7 @@ record BudgetEntry(
     }
 
     boolean isFor(Agent agent) {
-        return to.stream().anyMatch(selector -> agent.isNamedBy(selector.text()));
+        return Selector.anyNames(to, agent);
     }
 
     private static String name(Field field) {

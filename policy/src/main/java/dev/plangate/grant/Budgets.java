@@ -9,7 +9,6 @@ import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.Durations;
 import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
-import dev.plangate.document.Spelling;
 import dev.plangate.facts.AmountFact;
 import dev.plangate.facts.Call;
 import dev.plangate.grant.Budget.Measure;
@@ -93,20 +92,13 @@ public final class Budgets {
 
     /** Names that match nothing, so that the budget limits less than its writer thinks. */
     public List<String> unknownNames(Predicate<String> namesAnAgent, Collection<String> servers) {
-        List<String> warnings = new ArrayList<>();
-        for (BudgetEntry entry : entries) {
-            entry.to().stream()
-                    .filter(selector -> !namesAnAgent.test(selector.text()))
-                    .forEach(selector -> warnings.add(
-                            selector.place().path() + ": " + SafeText.quote(selector.text()) + " names no agent"));
-            Stream.concat(entry.tools().stream(), entry.resources().stream())
-                    .filter(pattern ->
-                            servers.stream().noneMatch(pattern.server().forAnyAgent()::matches))
-                    .forEach(pattern -> warnings.add(pattern.place().path() + ": "
-                            + SafeText.quote(pattern.server().toString()) + " names no server"
-                            + Spelling.suggestion(pattern.server().toString(), servers)));
-        }
-        return warnings;
+        return entries.stream()
+                .flatMap(entry -> Stream.concat(
+                        Selector.warnings(entry.to(), namesAnAgent, "agent"),
+                        ServerPattern.warnings(
+                                Stream.concat(entry.tools().stream(), entry.resources().stream()), servers)))
+                .map(PolicyRules.Warning::message)
+                .toList();
     }
 
     /** For each limit per run that one of these agents could renew with a new label, with no other budget behind it. */

@@ -77,7 +77,7 @@ record DenyLists(JsonNode targets, List<Glob> paths, List<EgressPattern> egress,
     }
 
     boolean reaches(UrlReading url) {
-        return egress.stream().anyMatch(host -> host.port() == null ? host.matchesHost(url) : host.matches(url));
+        return egress.stream().anyMatch(host -> host.denies(url));
     }
 
     /** The entries that deny this tool, as Rego sees them. */
@@ -103,7 +103,7 @@ record DenyLists(JsonNode targets, List<Glob> paths, List<EgressPattern> egress,
         return entries;
     }
 
-    private static String rule(String list, int index) {
+    static String rule(String list, int index) {
         return "policy.deny." + list + "[" + index + "]";
     }
 }

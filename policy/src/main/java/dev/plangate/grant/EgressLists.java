@@ -17,22 +17,21 @@ public final class EgressLists {
     public static List<EgressPattern> granted(PolicyRules rules, Agent agent) {
         return rules.grants().stream()
                 .filter(grant -> grant.isFor(agent))
-                .flatMap(grant -> grant.egress().stream())
-                .flatMap(pattern -> pattern.bind(agent).stream())
+                .flatMap(grant -> grant.egressOf(agent).stream())
                 .distinct()
                 .toList();
     }
 
-    /** A denied pattern without a port covers every port. */
+    /** Of the first denied pattern that covers the place. */
     public static Optional<Reason> denial(PolicyRules rules, UrlReading place) {
         List<EgressPattern> denied = rules.deny().egress();
         for (int i = 0; i < denied.size(); i++) {
             EgressPattern pattern = denied.get(i);
-            if (pattern.port() == null ? pattern.matchesHost(place) : pattern.matches(place)) {
+            if (pattern.denies(place)) {
                 return Optional.of(ReasonCode.EGRESS_DENIED
                         .because("The denied pattern " + SafeText.quote(pattern.text()) + " covers "
                                 + place.hostAndPort() + ". No list lifts this; leave that host alone.")
-                        .under("policy.deny.egress[" + i + "]"));
+                        .under(DenyLists.rule("egress", i)));
             }
         }
         return Optional.empty();

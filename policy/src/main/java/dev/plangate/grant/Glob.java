@@ -3,7 +3,9 @@ package dev.plangate.grant;
 import com.google.re2j.Pattern;
 import dev.plangate.decision.Agent;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -184,6 +186,22 @@ final class Glob {
 
     boolean matchesAll() {
         return parts.size() == 1 && parts.get(0) == Wildcard.TEXT;
+    }
+
+    /** Without those that the agent has no value for. */
+    static List<Glob> bindAll(List<Glob> globs, Agent agent) {
+        return globs.stream().flatMap(glob -> glob.bind(agent).stream()).toList();
+    }
+
+    static List<Glob> inLowerCase(List<Glob> globs) {
+        return globs.stream()
+                .map(glob -> glob.mapLiterals(text -> text.toLowerCase(Locale.ROOT)))
+                .toList();
+    }
+
+    /** For messages, each once. */
+    static List<String> written(Collection<Glob> globs) {
+        return globs.stream().map(Glob::toString).distinct().toList();
     }
 
     static boolean anyMatches(List<Glob> globs, String text) {

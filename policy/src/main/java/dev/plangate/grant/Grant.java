@@ -7,12 +7,11 @@ import dev.plangate.decision.Agent;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
 import dev.plangate.document.WireNames;
+import dev.plangate.facts.EgressPattern;
 import dev.plangate.facts.PathContext;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,12 +110,17 @@ record Grant(
         return field.or(fallback, list -> list.list(item -> item.choice(type)));
     }
 
-    String rule(String key) {
-        return (isLease() ? LeaseLimits.RULE : "policy.grants[" + index + "]") + "." + key;
+    /** Where the configuration has it. */
+    String rule() {
+        return index == LeaseLimits.INDEX ? LeaseLimits.RULE : "policy.grants[" + index + "]";
     }
 
-    boolean isLease() {
-        return index == LeaseLimits.INDEX;
+    String rule(String key) {
+        return rule() + "." + key;
+    }
+
+    PlanRequirement plansOr(PlanRequirement policyPlans) {
+        return plans == null ? policyPlans : plans;
     }
 
     boolean names(Agent agent, Tool tool) {
@@ -137,7 +141,7 @@ record Grant(
     }
 
     boolean isFor(Agent agent) {
-        return to.stream().anyMatch(selector -> agent.isNamedBy(selector.text()));
+        return Selector.anyNames(to, agent);
     }
 
     static Set<ServerRequest> serverRequestsOf(List<Grant> grants, Mode mode) {
@@ -156,17 +160,26 @@ record Grant(
         return paths(writePaths.stream(), agent, local);
     }
 
+    List<EgressPattern> egressOf(Agent agent) {
+        return egress.stream().flatMap(host -> host.bind(agent).stream()).toList();
+    }
+
+    /** In lower case, as addresses are read. */
+    List<Glob> recipientsOf(Agent agent) {
+        return Glob.inLowerCase(Glob.bindAll(recipients, agent));
+    }
+
     /** As Rego sees it. Links on this machine say nothing about a server elsewhere, hence {@code local}. */
     ObjectNode toJson(Agent agent, PlanRequirement policyPlans, boolean local) {
         ObjectNode json = Json.object()
                 .put("index", index)
-                .put("plans", WireNames.of(plans == null ? policyPlans : plans))
+                .put("plans", WireNames.of(plansOr(policyPlans)))
                 .put("plans_rule", plans == null ? PolicyRules.PLANS_RULE : rule("plans"));
         json.put("derived", WireNames.of(derived));
         json.set("fixed", Json.array(arguments == null ? List.of() : arguments.fixed()));
         json.set("ask", Json.array(ask.stream().map(WireNames::of).toList()));
         if (scopes != null) {
-            json.set("scopes", Shapes.described(bind(scopes, agent).toList()));
+            json.set("scopes", Shapes.described(Glob.bindAll(scopes, agent)));
         }
         if (blastRadius != BlastRadius.SYSTEM) {
             json.put("blast_radius", WireNames.of(blastRadius));
@@ -175,19 +188,11 @@ record Grant(
                 .set("read", Shapes.described(readable(agent, local)))
                 .set("write", Shapes.described(writable(agent, local)));
         ArrayNode hosts = json.putArray("egress");
-        egress.forEach(pattern -> pattern.bind(agent).map(HostPattern::toJson).ifPresent(hosts::add));
-        json.set(
-                "recipients",
-                Shapes.described(bind(recipients, agent)
-                        .map(glob -> glob.mapLiterals(text -> text.toLowerCase(Locale.ROOT)))
-                        .toList()));
+        egressOf(agent).forEach(pattern -> hosts.add(HostPattern.toJson(pattern)));
+        json.set("recipients", Shapes.described(recipientsOf(agent)));
         ArrayNode unasked = json.putArray("commands");
         commands.forEach(pattern -> pattern.toJson(agent).ifPresent(unasked::add));
         return json;
-    }
-
-    private static Stream<Glob> bind(List<Glob> globs, Agent agent) {
-        return globs.stream().map(glob -> glob.bind(agent)).flatMap(Optional::stream);
     }
 
     private static List<Glob> paths(Stream<PathPattern> patterns, Agent agent, boolean local) {

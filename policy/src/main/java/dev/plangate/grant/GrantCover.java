@@ -1,13 +1,8 @@
 package dev.plangate.grant;
 
 import dev.plangate.facts.EgressPattern;
-import dev.plangate.facts.UnreadableException;
-import dev.plangate.facts.UrlReader;
-import dev.plangate.facts.UrlReading;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
@@ -25,7 +20,7 @@ final class GrantCover {
                 && GlobCover.coversAll(readable(wide), readable(narrow))
                 && coversArguments(wide, narrow)
                 && coversEach(wide.egress(), narrow.egress(), GrantCover::covers)
-                && GlobCover.coversAll(lowerCase(wide.recipients()), lowerCase(narrow.recipients()))
+                && GlobCover.coversAll(Glob.inLowerCase(wide.recipients()), Glob.inLowerCase(narrow.recipients()))
                 && coversEach(wide.commands(), narrow.commands(), GrantCover::covers)
                 && wide.serverRequests().containsAll(narrow.serverRequests())
                 && strictness(wide, policyPlans) <= strictness(narrow, policyPlans)
@@ -37,37 +32,13 @@ final class GrantCover {
         return GlobCover.covers(wide.server(), narrow.server()) && GlobCover.covers(wide.name(), narrow.name());
     }
 
-    /** Whatever the ports. */
-    static boolean coversHosts(EgressPattern wide, EgressPattern narrow) {
-        if (wide.kind() == narrow.kind() && wide.host().equals(narrow.host())) {
-            return true;
-        }
-        return switch (narrow.kind()) {
-            case ANY_PUBLIC -> false;
-            case HOST -> reading(narrow.host()).filter(wide::matchesHost).isPresent();
-            // Any one subdomain stands for all, unless the wider pattern names just that one.
-            case SUBDOMAINS ->
-                wide.kind() != EgressPattern.Kind.HOST
-                        && reading("any." + narrow.host())
-                                .filter(wide::matchesHost)
-                                .filter(any -> !any.host().equals(wide.host()))
-                                .isPresent();
-            case NETWORK ->
-                wide.kind() == EgressPattern.Kind.NETWORK
-                        && prefixLength(wide) <= prefixLength(narrow)
-                        && reading(narrow.host().substring(0, narrow.host().indexOf('/')))
-                                .filter(wide::matchesHost)
-                                .isPresent();
-        };
-    }
-
     private static boolean covers(HostPattern wide, HostPattern narrow) {
         if (wide.equals(narrow) || Placeholder.occursIn(wide.written() + narrow.written())) {
             return wide.equals(narrow);
         }
         EgressPattern outer = EgressPattern.parse(wide.written());
         EgressPattern inner = EgressPattern.parse(narrow.written());
-        return outer.ports().containsAll(inner.ports()) && coversHosts(outer, inner);
+        return outer.ports().containsAll(inner.ports()) && outer.coversHostsOf(inner);
     }
 
     private static boolean covers(CommandPattern wide, CommandPattern narrow) {
@@ -98,25 +69,11 @@ final class GrantCover {
     }
 
     private static int strictness(Grant grant, PlanRequirement policyPlans) {
-        return switch (Objects.requireNonNullElse(grant.plans(), policyPlans)) {
+        return switch (grant.plansOr(policyPlans)) {
             case OPTIONAL -> 0;
             case MUTATING -> 1;
             case REQUIRED -> 2;
         };
-    }
-
-    private static Optional<UrlReading> reading(String host) {
-        try {
-            String authority = host.contains(":") ? "[" + host + "]" : host;
-            return UrlReader.read("", "https://" + authority).readings().stream()
-                    .findFirst();
-        } catch (UnreadableException e) {
-            return Optional.empty();
-        }
-    }
-
-    private static int prefixLength(EgressPattern network) {
-        return Integer.parseInt(network.host().substring(network.host().indexOf('/') + 1));
     }
 
     private static List<Glob> readable(Grant grant) {
@@ -125,12 +82,6 @@ final class GrantCover {
 
     private static List<Glob> written(Stream<PathPattern> paths) {
         return paths.map(PathPattern::written).toList();
-    }
-
-    private static List<Glob> lowerCase(List<Glob> globs) {
-        return globs.stream()
-                .map(glob -> glob.mapLiterals(text -> text.toLowerCase(Locale.ROOT)))
-                .toList();
     }
 
     private static <T> boolean coversEach(List<T> wide, List<T> narrow, BiPredicate<T, T> covers) {

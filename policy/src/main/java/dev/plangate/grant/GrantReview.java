@@ -50,7 +50,7 @@ public final class GrantReview {
         for (Grant grant : rules.grants()) {
             if (grant.serverPatterns().findAny().isEmpty()) {
                 review.add(
-                        Kind.GRANT_EMPTY, place(grant), "it names no tools, resources or prompts, so it gives nothing");
+                        Kind.GRANT_EMPTY, grant.rule(), "it names no tools, resources or prompts, so it gives nothing");
                 continue;
             }
             grant.tools().forEach(pattern -> review.lookForTool(pattern, false));
@@ -100,7 +100,7 @@ public final class GrantReview {
             granted.flatMap(pattern -> deny.egress().stream()
                             .filter(denied ->
                                     denied.port() == null || denied.ports().containsAll(pattern.ports()))
-                            .filter(denied -> GrantCover.coversHosts(denied, pattern)))
+                            .filter(denied -> denied.coversHostsOf(pattern)))
                     .findFirst()
                     .ifPresent(denied -> cancelled(grant.rule("egress"), host.written(), denied.text()));
         }
@@ -133,7 +133,7 @@ public final class GrantReview {
             }
             List<Consequence> unasked = new ArrayList<>(asked(grant));
             unasked.removeAll(other.ask());
-            String cause = place(other) + " covers every call that this grant does";
+            String cause = other.rule() + " covers every call that this grant does";
             if (!unasked.isEmpty()) {
                 String tiers = unasked.stream().map(WireNames::of).collect(Collectors.joining(", "));
                 add(
@@ -150,7 +150,7 @@ public final class GrantReview {
                 if (earlier || !covers(grant, other)) {
                     add(
                             Kind.GRANT_SHADOWED,
-                            place(grant),
+                            grant.rule(),
                             cause + ", so this one limits nothing; narrow that grant" + " or remove this one");
                     return;
                 }
@@ -178,10 +178,6 @@ public final class GrantReview {
 
     private static Set<String> approvers(Grant grant) {
         return grant.approvers().stream().map(Selector::text).collect(Collectors.toSet());
-    }
-
-    private static String place(Grant grant) {
-        return "policy.grants[" + grant.index() + "]";
     }
 
     private void add(Kind kind, String place, String cause) {

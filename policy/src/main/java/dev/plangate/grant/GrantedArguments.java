@@ -99,34 +99,40 @@ final class GrantedArguments {
     }
 
     private static Optional<JsonNode> fillConstraint(String kind, JsonNode value, Agent agent) {
-        UnaryOperator<@Nullable String> literal = switch (kind) {
-            case "pattern" -> text -> "(?:" + Pattern.quote(text) + ")";
-            case "glob" -> text -> text.contains("*") || text.contains("?") ? null : Placeholder.asPathSegment(text);
-            case "under" -> Placeholder::asPathSegment;
-            case "hosts" -> Placeholder::asHostLabel;
-            default -> UnaryOperator.identity();
-        };
+
         if (kind.equals("equals") || !value.isArray() || value.isEmpty()) {
-            return fill(value, agent, literal);
+            return fill(value, agent, kind);
         }
         ArrayNode choices = Json.array();
-        value.forEach(choice -> fill(choice, agent, literal).ifPresent(choices::add));
+        value.forEach(choice -> fill(choice, agent, kind).ifPresent(choices::add));
         return choices.isEmpty() ? Optional.empty() : Optional.of(choices);
     }
 
-    private static Optional<JsonNode> fill(JsonNode value, Agent agent, UnaryOperator<@Nullable String> literal) {
+    /** How an agent's value is spelled in this operand, so that it stands only for itself. */
+    private static UnaryOperator<@Nullable String> literalIn(String kind, String operand) {
+        return switch (kind) {
+            case "pattern" -> text -> "(?:" + Pattern.quote(text) + ")";
+            case "glob" -> text -> text.contains("*") || text.contains("?") ? null : Placeholder.asPathSegment(text);
+            case "under" -> Placeholder::asFolderName;
+            case "hosts" -> Placeholder::asHostLabel;
+            default -> operand.startsWith("/") ? Placeholder::asFolderName : UnaryOperator.identity();
+        };
+    }
+
+    private static Optional<JsonNode> fill(JsonNode value, Agent agent, String kind) {
         if (value.isString()) {
-            return Placeholder.fill(value.stringValue(), agent, literal).map(Json.object()::stringNode);
+            return Placeholder.fill(value.stringValue(), agent, literalIn(kind, value.stringValue()))
+                    .map(Json.object()::stringNode);
         }
         if (value.isArray()) {
             ArrayNode items = Json.array();
-            value.forEach(item -> fill(item, agent, literal).ifPresent(items::add));
+            value.forEach(item -> fill(item, agent, kind).ifPresent(items::add));
             return items.size() == value.size() ? Optional.of(items) : Optional.empty();
         }
         if (value.isObject()) {
             ObjectNode members = Json.object();
             value.properties()
-                    .forEach(member -> fill(member.getValue(), agent, literal)
+                    .forEach(member -> fill(member.getValue(), agent, kind)
                             .ifPresent(filled -> members.set(member.getKey(), filled)));
             return members.size() == value.size() ? Optional.of(members) : Optional.empty();
         }

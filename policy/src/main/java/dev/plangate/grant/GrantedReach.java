@@ -25,7 +25,7 @@ public record GrantedReach(
                         .anyMatch(pattern -> pattern.server().forAnyAgent().matches(server)
                                 && pattern.name().forAnyAgent().matches(tool)))
                 .map(grant -> new GrantedReach(
-                        "policy.grants[" + grant.index() + "]",
+                        grant.rule(),
                         Stream.concat(grant.readPaths().stream(), grant.writePaths().stream())
                                 .map(path -> path.written().toString())
                                 .toList(),
@@ -33,7 +33,7 @@ public record GrantedReach(
                         grant.recipients().stream().map(Glob::toString).toList(),
                         grant.commands().stream().map(CommandPattern::written).toList(),
                         grant.ask().contains(Consequence.ACT)
-                                || (grant.plans() == null ? rules.plans() : grant.plans()) != PlanRequirement.OPTIONAL))
+                                || grant.plansOr(rules.plans()) != PlanRequirement.OPTIONAL))
                 .toList();
     }
 }

@@ -6,7 +6,6 @@ import dev.plangate.decision.Agent;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
 import dev.plangate.facts.PathContext;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** {@code discovery.limits}: the most that any discovered tool is granted. Each {@link Lease} gets a grant cut from it. */
 public final class LeaseLimits {
     public static final String RULE = "discovery.limits";
-    public static final List<String> KEYS = List.of(
+    private static final List<String> KEYS = List.of(
             "to",
             "tiers",
             "max_lifetime",
@@ -60,9 +59,9 @@ public final class LeaseLimits {
         widest = grant(written);
     }
 
-    /** Relative paths start at {@code base}. Blocks on the disk. */
-    public static LeaseLimits read(Field limits, Path base) {
-        return new LeaseLimits(limits, new PathContext(base.toString(), true, System.getProperty("user.home")));
+    /** Paths start where {@code here} says. Blocks on the disk. */
+    public static LeaseLimits read(Field limits, PathContext here) {
+        return new LeaseLimits(limits, here);
     }
 
     /** Where the configuration has the rule that Rego cites. */

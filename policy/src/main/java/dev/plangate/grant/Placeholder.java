@@ -2,6 +2,9 @@ package dev.plangate.grant;
 
 import dev.plangate.decision.Agent;
 import dev.plangate.document.Field;
+import dev.plangate.facts.PathContext;
+import dev.plangate.facts.PathReader;
+import dev.plangate.facts.UnreadableException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -88,6 +91,21 @@ enum Placeholder {
     /** Null for a value that would reach into another folder. */
     static @Nullable String asPathSegment(String value) {
         return value.contains("/") || value.contains("\\") || value.equals(".") || value.equals("..") ? null : value;
+    }
+
+    /**
+     * Null also for a value that does so only once a server decodes it, such as {@code a%2F..%2Fb}: {@code under} and
+     * {@code equals} let through every reading of their own operand.
+     */
+    static @Nullable String asFolderName(String value) {
+        try {
+            String inside = "/folder/" + value + "/file";
+            boolean staysPut = PathReader.read(inside, PathContext.REMOTE).stream()
+                    .allMatch(reading -> reading.path().equals(inside));
+            return staysPut ? asPathSegment(value) : null;
+        } catch (UnreadableException e) {
+            return null;
+        }
     }
 
     /** Null for a value that an egress pattern would read as more than part of a name. */

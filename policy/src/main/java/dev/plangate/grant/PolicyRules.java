@@ -5,8 +5,6 @@ import dev.plangate.decision.Agent;
 import dev.plangate.document.CanonicalJson;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
-import dev.plangate.document.Spelling;
 import dev.plangate.facts.PathContext;
 import dev.plangate.facts.PathReader;
 import dev.plangate.facts.UrlReader;
@@ -25,8 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The configuration's mode, grants and deny lists. Immutable. */
 public final class PolicyRules {
-    /** The keys under {@code policy} that {@link #read} reads; it leaves the others to its caller. */
-    public static final List<String> KEYS = List.of("mode", "plans", "require_declared", "grants", "deny");
+    /** The keys under {@code policy} that are read here; the others are left to the caller. */
+    private static final List<String> KEYS = List.of("mode", "plans", "require_declared", "grants", "deny");
 
     static final String PLANS_RULE = "policy.plans";
 
@@ -48,7 +46,11 @@ public final class PolicyRules {
     }
 
     /** Something that is valid but probably a mistake; the message starts with the place's name. */
-    public record Warning(String pointer, String message) {}
+    public record Warning(String message) {
+        static Warning at(Field place, String cause) {
+            return new Warning(place.path() + ": " + cause);
+        }
+    }
 
     private PolicyRules(
             Mode mode,
@@ -67,16 +69,18 @@ public final class PolicyRules {
         this.lent = Map.copyOf(lent);
     }
 
-    /** An absent {@code policy} grants nothing. Relative paths start at {@code base}. Blocks on the disk. */
+    /** With the home of the process's user. */
     public static PolicyRules read(Field policy, Path base) {
-        String folder = base.toAbsolutePath().normalize().toString();
-        String home = System.getProperty("user.home", "");
-        PathContext here = new PathContext(folder, true, Path.of(home).isAbsolute() ? home : null);
+        return read(policy, PathContext.ofThisMachine(base, System.getProperty("user.home", "")));
+    }
+
+    /** An absent {@code policy} grants nothing. Paths start where {@code here} says. Blocks on the disk. */
+    public static PolicyRules read(Field policy, PathContext here) {
         List<Grant> grants = new ArrayList<>();
         for (Field grant : policy.get("grants").items()) {
             grants.add(Grant.read(grant, grants.size(), here));
         }
-        ObjectNode source = Json.object().put("base", folder);
+        ObjectNode source = Json.object().put("base", here.root());
         // Budgets are read elsewhere, but an edit of them is a new revision of the policy too.
         Stream.concat(KEYS.stream(), Stream.of("budgets"))
                 .filter(key -> policy.get(key).isPresent())
@@ -197,37 +201,14 @@ public final class PolicyRules {
             Predicate<String> namesAnAgent, Predicate<String> namesAPerson, Collection<String> servers) {
         List<Warning> warnings = new ArrayList<>();
         for (Grant grant : grants) {
-            warnOfSelectors(grant.to(), namesAnAgent, "agent", warnings);
-            warnOfSelectors(grant.approvers(), namesAPerson, "person", warnings);
-            warnOfServers(grant.serverPatterns().toList(), servers, warnings);
+            Selector.warnings(grant.to(), namesAnAgent, "agent").forEachOrdered(warnings::add);
+            Selector.warnings(grant.approvers(), namesAPerson, "person").forEachOrdered(warnings::add);
+            Stream<ServerPattern> fixed =
+                    grant.serverPatterns().filter(pattern -> !pattern.server().hasPlaceholder());
+            ServerPattern.warnings(fixed, servers).forEachOrdered(warnings::add);
         }
-        warnOfServers(deny.tools(), servers.stream().map(PathReader::fold).toList(), warnings);
+        List<String> folded = servers.stream().map(PathReader::fold).toList();
+        ServerPattern.warnings(deny.tools().stream(), folded).forEachOrdered(warnings::add);
         return warnings;
-    }
-
-    private static void warnOfSelectors(
-            List<Selector> selectors, Predicate<String> namesSomeone, String kind, List<Warning> warnings) {
-        for (Selector selector : selectors) {
-            if (!namesSomeone.test(selector.text())) {
-                warnings.add(warning(selector.place(), SafeText.quote(selector.text()) + " names no " + kind));
-            }
-        }
-    }
-
-    private static void warnOfServers(
-            List<ServerPattern> patterns, Collection<String> servers, List<Warning> warnings) {
-        for (ServerPattern pattern : patterns) {
-            Glob server = pattern.server();
-            if (!server.hasPlaceholder() && servers.stream().noneMatch(server::matches)) {
-                String name = server.toString();
-                warnings.add(warning(
-                        pattern.place(),
-                        SafeText.quote(name) + " names no server" + Spelling.suggestion(name, servers)));
-            }
-        }
-    }
-
-    private static Warning warning(Field place, String cause) {
-        return new Warning(place.pointer(), place.path() + ": " + cause);
     }
 }

@@ -3,7 +3,11 @@ package dev.plangate.grant;
 import dev.plangate.decision.Agent;
 import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
+import dev.plangate.document.Spelling;
 import dev.plangate.facts.PathReader;
+import dev.plangate.grant.PolicyRules.Warning;
+import java.util.Collection;
+import java.util.stream.Stream;
 
 /** A {@code SERVER/NAME} glob for tools, prompts or resources. A lone star stands for all of every server. */
 record ServerPattern(Field place, Glob server, Glob name) {
@@ -28,5 +32,16 @@ record ServerPattern(Field place, Glob server, Glob name) {
     boolean matches(Agent agent, String serverName, String itemName) {
         return namesServer(agent, serverName)
                 && name.bind(agent).filter(glob -> glob.matches(itemName)).isPresent();
+    }
+
+    /** For each that could name none of these servers. */
+    static Stream<Warning> warnings(Stream<ServerPattern> patterns, Collection<String> servers) {
+        return patterns.filter(pattern -> servers.stream().noneMatch(pattern.server.forAnyAgent()::matches))
+                .map(pattern -> {
+                    String server = pattern.server.toString();
+                    return Warning.at(
+                            pattern.place,
+                            SafeText.quote(server) + " names no server" + Spelling.suggestion(server, servers));
+                });
     }
 }

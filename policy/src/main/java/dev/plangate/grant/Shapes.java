@@ -32,10 +32,7 @@ final class Shapes {
 
     /** Also lists the globs under {@code written}, for messages. */
     static ObjectNode described(Collection<Glob> globs) {
-        return of(globs)
-                .set(
-                        "written",
-                        Json.array(globs.stream().map(Glob::toString).distinct().toList()));
+        return of(globs).set("written", Json.array(Glob.written(globs)));
     }
 
     private void add(Glob glob) {

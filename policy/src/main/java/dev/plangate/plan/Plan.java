@@ -30,7 +30,7 @@ public final class Plan {
                 byTool.computeIfAbsent(tool, name -> new ArrayList<>()).add(step);
             }
             awaited.addAll(step.after());
-            sources.addAll(step.arguments().sources());
+            step.constraints().forEach(constraints -> sources.addAll(constraints.sources()));
             byId.put(step.id(), step);
         }
     }
@@ -49,10 +49,7 @@ public final class Plan {
         long patternBytes = 0;
         for (Field field : list.items()) {
             Step step = Step.read(field);
-            patternBytes += step.arguments().patternBytes();
-            for (Within entry : step.within()) {
-                patternBytes += entry.arguments().patternBytes();
-            }
+            patternBytes += step.patternBytes();
             Patterns.checkTotal(patternBytes, field);
             if (fields.putIfAbsent(step.id(), field) != null) {
                 throw field.get("id").error("another step already has the id " + SafeText.quote(step.id()));
@@ -60,12 +57,15 @@ public final class Plan {
             steps.add(step);
         }
         StepOrder.check(fields);
-        fields.values().forEach(step -> checkSources(step, fields.keySet(), limits));
+        for (Field step : fields.values()) {
+            checkSources(step, fields.keySet(), limits);
+            step.get("within").items().forEach(entry -> checkSources(entry, fields.keySet(), limits));
+        }
         return new Plan(document.get("goal").orNull(Field::text), List.copyOf(steps));
     }
 
-    private static void checkSources(Field step, Set<String> ids, PlanLimits limits) {
-        for (Field constraint : step.get("arguments").entries().values()) {
+    private static void checkSources(Field holder, Set<String> ids, PlanLimits limits) {
+        for (Field constraint : holder.get("arguments").entries().values()) {
             Field from = constraint.get("from");
             if (from.isPresent() && !limits.ledger()) {
                 throw from.error("cannot be enforced, because this gateway keeps no ledger of results;"

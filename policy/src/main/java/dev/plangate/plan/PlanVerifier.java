@@ -183,7 +183,7 @@ public final class PlanVerifier {
     private static int weight(CacheKey key, Authentic authentic) {
         long bytes = (long) BYTES_PER_CHARACTER * key.token.length();
         for (Step step : authentic.plan.steps()) {
-            bytes += step.arguments().patternBytes();
+            bytes += step.patternBytes();
         }
         return (int) Math.min(bytes, Integer.MAX_VALUE);
     }

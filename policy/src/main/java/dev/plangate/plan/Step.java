@@ -2,10 +2,12 @@ package dev.plangate.plan;
 
 import dev.plangate.contract.Tool;
 import dev.plangate.document.Field;
+import dev.plangate.document.Sha256;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,11 +68,16 @@ public record Step(
                 server,
                 tools,
                 ArgumentConstraints.read(step.get("arguments")),
-                step.get("other_arguments").orNull(field -> field.choice(OtherArguments.class)) != null,
+                step.get("other_arguments").or(false, Step::readOtherArguments),
                 step.get("max_calls").orNull(field -> (int) field.integer(1, Integer.MAX_VALUE)),
                 step.get("after").texts().stream().distinct().toList(),
                 step.get("within").list(entry -> Within.read(entry, tools)),
                 digests(step.get("digests"), tools));
+    }
+
+    /** Reads an {@code other_arguments} that is present, which can only say yes. */
+    public static boolean readOtherArguments(Field field) {
+        return field.choice(OtherArguments.class) == OtherArguments.ANY;
     }
 
     /** A server whose digest is unknown is not the one that was signed for. */
@@ -112,9 +119,19 @@ public record Step(
 
     private static String digest(Field field) {
         String hex = field.text();
-        if (hex.length() != 64 || !hex.chars().allMatch(HexFormat::isHexDigit)) {
+        if (!Sha256.isHex(hex)) {
             throw field.error("expected a SHA-256 digest of 64 hexadecimal digits");
         }
-        return HexFormat.of().formatHex(HexFormat.of().parseHex(hex));
+        return hex.toLowerCase(Locale.ROOT);
+    }
+
+    /** The step's own constraints, then those of its {@code within}. */
+    Stream<ArgumentConstraints> constraints() {
+        return Stream.concat(Stream.of(arguments), within.stream().map(Within::arguments));
+    }
+
+    /** Roughly what its compiled patterns take of the heap. */
+    long patternBytes() {
+        return constraints().mapToLong(ArgumentConstraints::patternBytes).sum();
     }
 }

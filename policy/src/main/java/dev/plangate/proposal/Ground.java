@@ -8,6 +8,7 @@ import dev.plangate.facts.PathReader;
 import dev.plangate.facts.PathReading;
 import dev.plangate.facts.ProtectedTargets;
 import dev.plangate.facts.UnreadableException;
+import dev.plangate.facts.UrlReading;
 import dev.plangate.grant.Allowance;
 import dev.plangate.grant.Denials;
 import java.util.HashMap;
@@ -61,6 +62,10 @@ final class Ground {
 
     boolean isProtected(Facts facts) {
         return !protectedTargets.refusals(facts).isEmpty();
+    }
+
+    boolean isListener(UrlReading place) {
+        return protectedTargets.isListener(place);
     }
 
     /** None for text that is no path. */

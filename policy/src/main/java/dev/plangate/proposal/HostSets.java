@@ -4,14 +4,12 @@ import com.google.re2j.Pattern;
 import dev.plangate.card.Sentence;
 import dev.plangate.document.Json;
 import dev.plangate.facts.EgressPattern;
-import dev.plangate.facts.Facts;
 import dev.plangate.facts.UnreadableException;
-import dev.plangate.facts.UrlFact;
 import dev.plangate.facts.UrlReader;
+import dev.plangate.facts.UrlReading;
 import dev.plangate.grant.Allowance;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -104,7 +102,11 @@ final class HostSets {
     }
 
     private static boolean isClosed(EgressPattern host, Ground ground) {
-        return host.ports().stream().allMatch(port -> isDenied(host, port, ground) || isProtected(host, port, ground));
+        return host.ports().stream().allMatch(port -> isDenied(host, port, ground) || isListener(host, port, ground));
+    }
+
+    private static boolean isListener(EgressPattern host, int port, Ground ground) {
+        return host.kind() == EgressPattern.Kind.HOST && ground.isListener(host.at(port));
     }
 
     private static boolean isDenied(EgressPattern host, int port, Ground ground) {
@@ -116,64 +118,20 @@ final class HostSets {
                 .anyMatch(denied -> holds(denied, host));
     }
 
-    private static boolean isProtected(EgressPattern host, int port, Ground ground) {
-        return host.kind() == EgressPattern.Kind.HOST
-                && url(host.host(), port)
-                        .map(url -> new Facts(
-                                List.of(), List.of(url), List.of(), List.of(), List.of(), List.of(), List.of()))
-                        .filter(ground::isProtected)
-                        .isPresent();
-    }
-
     /** Ports aside. A star is taken to hold any domain or block that may have a public host in it. */
     private static boolean holds(EgressPattern outer, EgressPattern inner) {
-        boolean anyPublic = outer.kind() == EgressPattern.Kind.ANY_PUBLIC;
-        return switch (inner.kind()) {
-            case ANY_PUBLIC -> anyPublic;
-            case HOST -> reaches(outer, inner.host());
-            case SUBDOMAINS ->
-                anyPublic
-                        || (outer.kind() == EgressPattern.Kind.SUBDOMAINS
-                                && ("." + inner.host()).endsWith("." + outer.host()));
-            case NETWORK ->
-                anyPublic
-                        ? NEVER_PUBLIC.stream().noneMatch(block -> holds(block, inner))
-                        : outer.kind() == EgressPattern.Kind.NETWORK
-                                && prefixLength(outer) <= prefixLength(inner)
-                                && reaches(
-                                        outer,
-                                        inner.host().substring(0, inner.host().indexOf('/')));
-        };
-    }
-
-    private static boolean reaches(EgressPattern pattern, String host) {
-        return url(host, 443)
-                .filter(url -> pattern.matchesHost(url.readings().get(0)))
-                .isPresent();
-    }
-
-    private static Optional<UrlFact> url(String host, int port) {
-        try {
-            return Optional.of(UrlReader.read("", "https://" + bracketed(host) + ":" + port + "/"));
-        } catch (UnreadableException e) {
-            return Optional.empty();
+        if (outer.kind() != EgressPattern.Kind.ANY_PUBLIC || inner.kind() == EgressPattern.Kind.HOST) {
+            return outer.coversHostsOf(inner);
         }
-    }
-
-    private static int prefixLength(EgressPattern network) {
-        return Integer.parseInt(network.host().substring(network.host().indexOf('/') + 1));
+        return NEVER_PUBLIC.stream().noneMatch(block -> block.coversHostsOf(inner));
     }
 
     private static String hostOf(EgressPattern pattern) {
         return switch (pattern.kind()) {
             case ANY_PUBLIC -> "*";
             case SUBDOMAINS -> "*." + pattern.host();
-            case HOST -> bracketed(pattern.host());
+            case HOST -> UrlReading.bracketed(pattern.host());
             case NETWORK -> pattern.host();
         };
-    }
-
-    private static String bracketed(String host) {
-        return host.contains(":") ? "[" + host + "]" : host;
     }
 }

@@ -8,6 +8,7 @@ import dev.plangate.document.SafeText;
 import dev.plangate.document.Spelling;
 import dev.plangate.plan.ArgumentConstraints;
 import dev.plangate.plan.Names;
+import dev.plangate.plan.Step;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,10 +26,6 @@ final class StepReader {
     private static final int LONGEST_PROSE = 2_000;
     private static final int MOST_ARGUMENTS = 100;
     private static final int MOST_OPERANDS = 200;
-
-    private enum OtherArguments {
-        ANY
-    }
 
     private final Field step;
     private final int number;
@@ -68,7 +65,7 @@ final class StepReader {
                 tools,
                 noTool,
                 arguments(tools),
-                read("other_arguments", field -> field.choice(OtherArguments.class)) != null,
+                read("other_arguments", Step::readOtherArguments) != null,
                 read("max_calls", field -> (int) field.integer(1, Integer.MAX_VALUE)),
                 Objects.requireNonNullElse(read("after", field -> field.list(StepReader::id)), List.<String>of())
                         .stream()

@@ -133,6 +133,8 @@ class FactExtractorTest {
                 "'run': ['curl', '-H', 'Authorization: Bearer SECRET', 'https://u:SECRET@a.org/?q=SECRET']",
                 "'run': ['sh', '-c', 'a.org --token SECRET']",
                 "'run': 'a.org ghp_SECRET'",
+                "'run': 'a.org pgk_3q2x7wAbCd-SECRET1mXb0a9Zk-Qr5TuVw8XyZ012345'",
+                "'url': 'https://a.org/AIzaSyD3q2x7wAbCd-SECRET1mXb0a9Zk-Qr5Tu'",
                 "'id': 'postgres://u:SECRET@a.org/db'"
             })
     void theAuditRecordHoldsNoSecret(String argument) {

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plangate.contract.Tool;
+import dev.plangate.decision.Agent;
 import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
+import dev.plangate.facts.Call;
+import dev.plangate.facts.PathContext;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -145,5 +148,18 @@ class PolicyRulesTest {
         assertThat(rules(Policies.yaml("{plans: optional, mode: enforce}"), Path.of("/other"))
                         .digest())
                 .isNotEqualTo(digest);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"corp:alice, true", "corp:jos%C3%A9, true", "corp:x%2F..%2Fcorp:bob, false", "corp:bob%2Fmail, false"})
+    void aNameUnderAFolderCannotBeDecodedIntoAnother(String name, boolean passes) {
+        Tool read = tool("read", "{consequence: read, arguments: {path: read_path}}");
+        Call call = Call.of(read, Json.object().put("path", "/home/" + name + "/a"), PathContext.REMOTE);
+
+        for (String constraint : List.of("under: '/home/{agent}'", "equals: '/home/{agent}/a'")) {
+            Access access = rules("grants: [{to: '*', tools: '*', arguments: {path: {" + constraint + "}}}]")
+                    .access(new Agent(name, List.of(), null), read);
+            assertThat(access.violations(call).isEmpty()).as(constraint).isEqualTo(passes);
+        }
     }
 }

@@ -49,4 +49,18 @@ class GlobAndWithinTest {
         assertThatThrownBy(() -> Cases.plan(Cases.step("a", "t", "within: [{tool: 't', consequences: []}]")))
                 .hasMessageContaining("at least one tier");
     }
+
+    @Test
+    void aSourceInWithinIsCheckedAndKeptLikeAnyOther() {
+        String steps = "{steps: [" + Cases.step("list", "t", "") + ", "
+                + Cases.step("use", "t", "within: [{tool: 't', arguments: {tag: {from: '%s'}}}]") + "]}";
+        PlanLimits withLedger = new PlanLimits(200, PlanLimits.DEFAULT.longestLife(), true);
+
+        assertThat(Plan.read(Loose.field(steps.formatted("list")), withLedger).isSource("list"))
+                .isTrue();
+        assertThatThrownBy(() -> Plan.read(Loose.field(steps.formatted("lisst")), withLedger))
+                .hasMessageContaining("steps[1].within[0].arguments.tag.from: no step has the id");
+        assertThatThrownBy(() -> Plan.read(Loose.field(steps.formatted("list")), PlanLimits.DEFAULT))
+                .hasMessageContaining("keeps no ledger");
+    }
 }

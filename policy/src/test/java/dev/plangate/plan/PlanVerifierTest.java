@@ -242,6 +242,25 @@ class PlanVerifierTest {
     }
 
     @Test
+    void patternsCountAgainstTheCacheWhereverTheyStand() {
+        PlanVerifier small = new PlanVerifier(
+                "plangate", KEY.keys().trusted(), List.of(), PlanLimits.DEFAULT, Instant.EPOCH, 20_000);
+
+        for (String place : List.of("arguments: %s", "within: [{tool: 't', arguments: %s}]")) {
+            for (int repeats : List.of(1, 900)) {
+                String step = Cases.step("a", "t", place.formatted("{x: {pattern: 'a{" + repeats + "}'}}"));
+                PlanDraft draft = PlanDraft.read(Loose.field("{steps: [" + step + "]}"), PlanLimits.DEFAULT);
+                String token = signer.sign(draft, "builder", null, NOW).token();
+
+                assertThat(small.verify(token, BUILDER, NOW)).isInstanceOf(Verification.Valid.class);
+                assertThat(small.verifyIfCached(token, BUILDER, NOW) != null)
+                        .as(step)
+                        .isEqualTo(repeats == 1);
+            }
+        }
+    }
+
+    @Test
     void limitsBindTheGatewaysOwnTokensToo() {
         PlanLimits limits = new PlanLimits(200, Duration.ofMinutes(9));
         PlanVerifier strict = new PlanVerifier("plangate", KEY.verifyingKey(), List.of(), limits);

@@ -3,6 +3,7 @@ package dev.plangate.review.report;
 import dev.plangate.document.Document;
 import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
+import dev.plangate.document.Sha256;
 import dev.plangate.document.Spelling;
 import dev.plangate.review.Review;
 import dev.plangate.review.rule.Rule;
@@ -10,7 +11,6 @@ import dev.plangate.review.rule.Rulebook;
 import dev.plangate.review.text.Evidence;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,6 @@ import java.util.stream.Collectors;
 
 /** Accepted findings. Each is bound to its subject's digest, so any change to the subject brings the finding back. */
 public final class Waivers {
-    private static final int DIGEST_LENGTH = 64;
 
     private record Key(String tool, String rule, String digest) {}
 
@@ -86,7 +85,7 @@ public final class Waivers {
 
     private static String digest(Field field) {
         String digest = field.node().stringValue("").strip().toLowerCase(Locale.ROOT);
-        if (digest.length() != DIGEST_LENGTH || !digest.chars().allMatch(HexFormat::isHexDigit)) {
+        if (!Sha256.isHex(digest)) {
             throw field.error("expected the tool's digest, 64 hex digits, as `review --format json` gives it");
         }
         return digest;
