@@ -1,6 +1,7 @@
 package dev.plangate.cli;
 
 import dev.plangate.app.Gateway;
+import dev.plangate.app.HeadStart;
 import dev.plangate.app.Reloader;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.ConfigurationSource;
@@ -28,7 +29,7 @@ final class ServeCommand implements Callable<Integer> {
         CompletableFuture<Reloader> reloader = new CompletableFuture<>();
         // One that comes while the gateway starts waits for it.
         Signals.onHangUp(() -> Futures.then(reloader, Reloader::request, never -> {}));
-        Configuration configuration = source.read();
+        Configuration configuration = HeadStart.during(source::read);
         StopSignal stop = new StopSignal();
         try (Gateway gateway = Gateway.start(configuration, invocation.environment(), Clock.systemUTC())) {
             reloader.complete(gateway.reloadFrom(source));

@@ -1,6 +1,7 @@
 package dev.plangate.io;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -23,6 +24,8 @@ import java.util.concurrent.TimeUnit;
 /** One event loop for each core, on the native transport where there is one. Listeners and clients share them. */
 public final class EventLoops implements AutoCloseable {
     static {
+        // Netty's own events would load the flight recorder at every start.
+        System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
         // By default Netty takes a stack trace for one buffer in 128. Tests ask for every one, with this property.
         if (System.getProperty("io.netty.leakDetection.level") == null) {
             ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
@@ -34,6 +37,12 @@ public final class EventLoops implements AutoCloseable {
             Runtime.getRuntime().availableProcessors(),
             new DefaultThreadFactory("loop", true),
             epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+
+    /** Loads the native transport and the buffers' allocator, which the first listener would otherwise wait for. */
+    public static void loadTransport() {
+        Epoll.isAvailable();
+        ByteBufAllocator.DEFAULT.isDirectBufferPooled();
+    }
 
     /** Makes what follows a future run on {@code loop}, whichever thread completes it. Call it on that loop. */
     public static <T> CompletableFuture<T> resumeOn(EventLoop loop, CompletableFuture<T> future) {

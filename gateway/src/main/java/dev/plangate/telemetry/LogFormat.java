@@ -11,15 +11,13 @@ import org.slf4j.bridge.SLF4JBridgeHandler;
 
 /** Turns the log on standard error into JSON, and back. An operator's own Logback configuration is left alone. */
 final class LogFormat {
-    private static final String APPENDER = "stderr";
-
     /** The encoder of the text format, while the other is in its place. */
     private @Nullable Encoder<ILoggingEvent> text;
 
     void use(Format format) {
-        if (System.getProperty("logback.configurationFile") != null
+        if (LogSetup.isReplacedByOperator()
                 || !(LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME) instanceof Logger root)
-                || !(root.getAppender(APPENDER) instanceof OutputStreamAppender<ILoggingEvent> appender)) {
+                || !(root.getAppender(LogSetup.APPENDER) instanceof OutputStreamAppender<ILoggingEvent> appender)) {
             return;
         }
         if (format == Format.JSON && text == null) {

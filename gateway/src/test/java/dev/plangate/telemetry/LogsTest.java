@@ -57,6 +57,19 @@ class LogsTest {
     }
 
     @Test
+    void theLogBeginsAsTextWithStackTraces() {
+        Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+        LoggingEvent plain = new LoggingEvent("", logger, Level.WARN, "{}%", null, new Object[] {100});
+        LoggingEvent failed = new LoggingEvent("", logger, Level.ERROR, "no", new IllegalStateException("why"), null);
+
+        assertThat(root.getAppender(LogSetup.APPENDER)).isNotNull();
+        assertThat(new String(new TextLines().encode(plain), StandardCharsets.UTF_8))
+                .matches("\\d{4}-\\d\\d-\\d\\dT[\\d:]{8}\\.\\d{3}(Z|[+-][\\d:]{5}) WARN  100%\n");
+        assertThat(new String(new TextLines().encode(failed), StandardCharsets.UTF_8))
+                .contains(" ERROR no\njava.lang.IllegalStateException: why\n\tat ");
+    }
+
+    @Test
     void anyTextStaysOneFieldOfOneAsciiLine() {
         String text = "a\"}\n{\"level\":\"ERROR\u2028\u001b[2J\u009b\u202e\ud800";
         LoggingEvent event =
