@@ -41,6 +41,11 @@ public final class Faults implements Callable<Integer> {
     private static Map<String, Scenario> scenarios() {
         Map<String, Scenario> all = new LinkedHashMap<>();
         all.put("kills", new Kills());
+        all.put("full-store", new FullStore());
+        all.put("locked-store", new LockedStore());
+        all.put("damaged-store", new DamagedStore());
+        all.put("postgres", new PostgresOutages());
+        all.put("soak", new Soak());
         return all;
     }
 

@@ -53,14 +53,15 @@ final class Traffic implements AutoCloseable {
 
     private void keepCalling(Host host, Random random) {
         while (!stopping) {
-            Reply reply = callOnce(host, random);
-            Trial.pause(reply.answer() == null ? AFTER_NO_ANSWER : pause);
+            List<Gateway> up = gateways.stream().filter(Gateway::isListening).toList();
+            boolean answered = !up.isEmpty() && callOnce(host, up, random).answer() != null;
+            Trial.pause(answered ? pause : AFTER_NO_ANSWER);
         }
     }
 
-    private Reply callOnce(Host host, Random random) {
-        Gateway gateway = gateways.get(random.nextInt(gateways.size()));
-        Gateway other = gateways.get(random.nextInt(gateways.size()));
+    private Reply callOnce(Host host, List<Gateway> up, Random random) {
+        Gateway gateway = up.get(random.nextInt(up.size()));
+        Gateway other = up.get(random.nextInt(up.size()));
         Host here = host.at(gateway.url("mcp", "/mcp"));
         Host there = host.at(other.url("mcp", "/mcp"));
         return switch (random.nextInt(10)) {

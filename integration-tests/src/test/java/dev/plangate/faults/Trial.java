@@ -11,10 +11,12 @@ final class Trial implements AutoCloseable {
     private final Stage stage = new Stage();
     private final List<Site> sites = new ArrayList<>();
     private final Random random;
+    private final long seed;
     private final boolean quick;
 
     Trial(long seed, boolean quick) {
         this.random = new Random(seed);
+        this.seed = seed;
         this.quick = quick;
         stage.begin();
     }
@@ -39,6 +41,11 @@ final class Trial implements AutoCloseable {
 
     <T> T size(T full, T ifQuick) {
         return quick ? ifQuick : full;
+    }
+
+    /** The options that give another process the same trial. */
+    List<String> options() {
+        return quick ? List.of("--seed=" + seed, "--quick") : List.of("--seed=" + seed);
     }
 
     void pauseUpTo(Duration longest) {

@@ -1,19 +1,22 @@
 package dev.plangate.it;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Passes connections on to a loopback port, except while it is cut. */
+/** Passes connections on to a loopback port, except while it is cut or silent. */
 public final class Cable implements AutoCloseable {
     private final int target;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private boolean cut;
+    private volatile CompletableFuture<Void> passing = CompletableFuture.completedFuture(null);
 
     public Cable(int target) {
         this.target = target;
@@ -32,10 +35,19 @@ public final class Cable implements AutoCloseable {
     public synchronized void cut() {
         cut = true;
         sockets.forEach(this::end);
+        passing.complete(null);
+    }
+
+    /** Holds back all bytes and closings until it is mended, as a network that drops packets does. */
+    public synchronized void silence() {
+        if (passing.isDone()) {
+            passing = new CompletableFuture<>();
+        }
     }
 
     public synchronized void mend() {
         cut = false;
+        passing.complete(null);
     }
 
     @Override
@@ -69,10 +81,16 @@ public final class Cable implements AutoCloseable {
     private void copy(Socket from, Socket to) {
         try {
             to.setTcpNoDelay(true);
-            from.getInputStream().transferTo(to.getOutputStream());
+            InputStream in = from.getInputStream();
+            byte[] bytes = new byte[8192];
+            for (int count = in.read(bytes); count >= 0; count = in.read(bytes)) {
+                passing.join();
+                to.getOutputStream().write(bytes, 0, count);
+            }
         } catch (IOException ended) {
             // Either end may go first.
         }
+        passing.join();
         end(from);
         end(to);
     }

@@ -16,7 +16,7 @@ public record ConsoleApi(URI base, String key) {
                 .send();
     }
 
-    /** @param kind {@code call} or {@code tool} */
+    /** The kind is {@code call} or {@code tool}. */
     public List<JsonNode> waiting(String kind) {
         return get("/approvals")
                 .expect(200)

@@ -41,6 +41,7 @@ public final class Gateway implements AutoCloseable {
     private final List<String> jvmOptions = new ArrayList<>();
     private int checkedLines;
     private Program process;
+    private volatile Program listening;
     private volatile JsonNode addresses;
 
     public Gateway(Path folder, Path scratch) {
@@ -77,8 +78,20 @@ public final class Gateway implements AutoCloseable {
     }
 
     public Gateway start() {
-        addresses = Json.parse(beginStarting().awaitLine(0));
+        beginStarting();
+        return awaitListening();
+    }
+
+    public Gateway awaitListening() {
+        addresses = Json.parse(process.awaitLine(0));
+        listening = process;
         return this;
+    }
+
+    /** While this is false, its ports may be another program's. */
+    public boolean isListening() {
+        Program last = listening;
+        return last != null && last.isAlive();
     }
 
     /** Does not wait for it to listen. */
@@ -134,7 +147,7 @@ public final class Gateway implements AutoCloseable {
         return process.handle();
     }
 
-    /** @param listener {@code mcp}, {@code console} or {@code ops} */
+    /** The listener is {@code mcp}, {@code console} or {@code ops}. */
     public URI url(String listener, String path) {
         return URI.create(addresses.required(listener).stringValue() + path);
     }

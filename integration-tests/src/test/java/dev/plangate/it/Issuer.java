@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record Issuer(String name, String algorithm, KeyPair keys) {
     private static final int COORDINATE_BYTES = 32;
 
-    /** @param algorithm {@code EdDSA} or {@code ES256} */
+    /** The algorithm is {@code EdDSA} or {@code ES256}. */
     public static Issuer create(String name, String algorithm) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm.equals("EdDSA") ? "Ed25519" : "EC");

@@ -57,6 +57,11 @@ public class PostgresServer implements AutoCloseable {
         order("crash", "down");
     }
 
+    /** A fast shutdown, which ends each session with an error. */
+    public void stop() {
+        order("stop", "down");
+    }
+
     public void startAgain() {
         order("start", "ready");
     }

@@ -1,0 +1,41 @@
+package dev.plangate.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plangate.faults.Call.Kind;
+import dev.plangate.it.Era;
+import dev.plangate.it.Gateway;
+import dev.plangate.it.Host;
+import dev.plangate.it.Patience;
+import dev.plangate.it.Program;
+import dev.plangate.it.Request;
+import java.util.Optional;
+
+/** What a gateway must show when its store fails it. */
+final class Outages {
+    private Outages() {}
+
+    /** It refuses calls for that reason, and tells its balancer, but not its supervisor. */
+    static void awaitRefusing(Site site, Gateway gateway) {
+        Host host = gateway.host(Era.STATELESS, Site.AGENT);
+        Patience.eventually(() -> {
+            site.calls().expect(host, site.calls().next(Kind.ALLOWED), "store_unavailable");
+            Request.get(gateway.url("ops", "/readyz")).send().expect(503);
+        });
+        Request.get(gateway.url("ops", "/healthz")).send().expect(200);
+    }
+
+    /** Starts it, or gives the last line that it said instead, which must be a plain refusal. */
+    static Optional<String> tryStart(Gateway gateway) {
+        Program starting = gateway.beginStarting();
+        Patience.until(() -> !starting.isAlive() || !starting.out().isEmpty(), decided -> decided);
+        if (!starting.out().isEmpty() && !starting.out().contains("\"error\"")) {
+            gateway.awaitListening();
+            return Optional.empty();
+        }
+        Program.Result refusal = starting.awaitExit();
+        assertThat(refusal.exit()).as("%s", refusal).isIn(1, 2);
+        assertThat(refusal.err()).isNotBlank().doesNotContain("Exception", "\tat ");
+        return refusal.err().lines().reduce((earlier, later) -> later);
+    }
+}
