@@ -5,10 +5,12 @@ import dev.plangate.document.BadInputException;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
 import dev.plangate.io.Futures;
+import dev.plangate.io.Pause;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PublicKey;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +33,7 @@ final class BundleSource {
     /** The archive of {@link #newest}, from its download until it is in force. */
     private byte @Nullable [] unkept;
 
-    private Instant due = Instant.MIN;
+    private Pause untilNextPoll = Pause.NONE;
     private @Nullable CompletableFuture<Optional<Download.Copy>> poll;
     private String lastFault = "";
     private volatile @Nullable PollHealth health;
@@ -70,7 +72,7 @@ final class BundleSource {
             return false;
         }
         CompletableFuture<Optional<Download.Copy>> running = poll;
-        if (running == null && !clock.instant().isBefore(due)) {
+        if (running == null && !untilNextPoll.lastsAt(clock.instant())) {
             poll = Download.start(server, etag, network.get());
         }
         if (running == null || !running.isDone()) {
@@ -98,7 +100,7 @@ final class BundleSource {
     }
 
     void pollSoon() {
-        due = Instant.MIN;
+        untilNextPoll = Pause.NONE;
     }
 
     /** Keeps a copy of what is now in force, for a start while the server is away. */
@@ -176,7 +178,9 @@ final class BundleSource {
     /** Up to a fifth early, so that replicas that started together do not ask together. */
     private void scheduleNext(BundleSettings.Server server) {
         long millis = server.interval().toMillis();
-        due = clock.instant().plusMillis(millis - ThreadLocalRandom.current().nextLong(millis / 5));
+        untilNextPoll = Pause.of(
+                clock.instant(),
+                Duration.ofMillis(millis - ThreadLocalRandom.current().nextLong(millis / 5)));
     }
 
     private String describe(RuntimeException failure) {

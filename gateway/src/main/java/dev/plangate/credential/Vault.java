@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.plangate.document.SafeText;
 import dev.plangate.io.Futures;
+import dev.plangate.io.Pause;
 import dev.plangate.key.KeyRing;
 import dev.plangate.oauth.OAuthException;
 import dev.plangate.store.SharedStore;
@@ -107,9 +108,9 @@ final class Vault {
         private final AtomicReference<@Nullable CompletableFuture<Optional<Token>>> stored = new AtomicReference<>();
         private volatile @Nullable String refused;
         private @Nullable String lastGot;
-        private Instant heedsRefusalFrom = Instant.MIN;
+        private Pause ignoresRefusals = Pause.NONE;
         private @Nullable Wait wait;
-        private Instant waitStandsUntil = Instant.MIN;
+        private Pause waitStands = Pause.NONE;
 
         Slot(String key) {
             this.key = key;
@@ -148,7 +149,7 @@ final class Vault {
 
         synchronized void refuse(String access) {
             Instant now = clock.instant();
-            if (!access.equals(refused) && (!access.equals(lastGot) || !now.isBefore(heedsRefusalFrom))) {
+            if (!access.equals(refused) && (!access.equals(lastGot) || !ignoresRefusals.lastsAt(now))) {
                 refused = access;
             }
         }
@@ -185,7 +186,7 @@ final class Vault {
         private Wait renewal(@Nullable Token stale, Supply supply) {
             Wait mine;
             synchronized (this) {
-                if (wait != null && clock.instant().isBefore(waitStandsUntil)) {
+                if (wait != null && waitStands.lastsAt(clock.instant())) {
                     return wait;
                 }
                 CompletableFuture<Token> result = new CompletableFuture<>();
@@ -194,7 +195,7 @@ final class Vault {
                         result.handle((token, failure) -> true)
                                 .completeOnTimeout(true, PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
                 wait = mine;
-                waitStandsUntil = Instant.MAX;
+                waitStands = Pause.ENDLESS;
             }
             Future<?> limit = timer.schedule(
                     () -> mine.result()
@@ -216,7 +217,7 @@ final class Vault {
         private synchronized void onRenewed(@Nullable Token stale, Token token) {
             if (stale != null && stale.access().equals(refused)) {
                 lastGot = token.access();
-                heedsRefusalFrom = clock.instant().plus(BETWEEN_REFUSALS);
+                ignoresRefusals = Pause.of(clock.instant(), BETWEEN_REFUSALS);
                 refused = null;
             }
             // Another replica's write may not have been announced yet.
@@ -227,7 +228,7 @@ final class Vault {
         private Throwable onFailed(Supply supply, Throwable failure) {
             boolean ended = UpstreamException.tokenFault(failure) == UpstreamException.TokenFault.NOT_CONNECTED;
             synchronized (this) {
-                waitStandsUntil = ended ? Instant.MIN : clock.instant().plus(PAUSE);
+                waitStands = ended ? Pause.NONE : Pause.of(clock.instant(), PAUSE);
             }
             forget();
             renewals.of(supply.server(), ended ? "lapsed" : "failed").increment();

@@ -9,6 +9,7 @@ import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
 import dev.plangate.io.Futures;
+import dev.plangate.io.Pause;
 import dev.plangate.io.Workers;
 import io.netty.handler.codec.DateFormatter;
 import java.io.IOException;
@@ -89,7 +90,8 @@ final class Registry {
     /** Completes when the copy is fresh, or cannot be made so now. */
     synchronized CompletableFuture<?> refresh(Duration maxAge, Duration timeout) {
         Instant now = clock.instant();
-        if (reading.isDone() && !now.isBefore(finished.plus(maxAge)) && !now.isBefore(notBefore)) {
+        boolean isFresh = Pause.of(finished, maxAge).lastsAt(now);
+        if (reading.isDone() && !isFresh && !new Pause(notBefore.minus(LONGEST_PAUSE), notBefore).lastsAt(now)) {
             problem = "";
             reading = next(timeout, 0).exceptionally(failure -> {
                 stop(describe(failure), AFTER_FAILURE);

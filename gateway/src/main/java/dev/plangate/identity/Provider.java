@@ -7,6 +7,7 @@ import dev.plangate.document.Document;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.TextFile;
 import dev.plangate.io.Futures;
+import dev.plangate.io.Pause;
 import dev.plangate.io.Workers;
 import dev.plangate.oauth.OAuthClient;
 import dev.plangate.oauth.OAuthHttp;
@@ -139,9 +140,8 @@ final class Provider {
 
     /** Joins the fetch that runs, or starts one if the last ended that long ago. Never fails. */
     private synchronized CompletableFuture<Void> fetchAfter(Duration pause) {
-        Duration since = Duration.between(tried, clock.instant());
         Duration least = Collections.min(List.of(pause, settings.keys().refresh()));
-        if (fetching.isDone() && (since.isNegative() || since.compareTo(least) >= 0)) {
+        if (fetching.isDone() && !Pause.of(tried, least).lastsAt(clock.instant())) {
             TokenIssuer issuer = settings;
             fetching = workers.composeIf(true, () -> fetch(issuer)).handle((found, failure) -> {
                 note(issuer, found, failure);

@@ -7,6 +7,7 @@ import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
 import dev.plangate.http.RetryAfter;
+import dev.plangate.io.Pause;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.net.URI;
 import java.time.Clock;
@@ -33,7 +34,7 @@ final class RateLimits {
         }
     }
 
-    private final Cache<Quota, Instant> notBefore =
+    private final Cache<Quota, Pause> pauses =
             Caffeine.newBuilder().maximumSize(1_000).build();
     private final Clock clock;
     private final Models.Sleeper sleeper;
@@ -46,9 +47,10 @@ final class RateLimits {
     /** Blocks until the model's turn has come, or throws when that is further off than {@code patience}. */
     void awaitTurn(CataloguedModel model, Duration patience) {
         Instant last = clock.instant().plus(patience);
-        for (Instant turn = notBefore.getIfPresent(Quota.of(model));
-                turn != null && turn.isAfter(clock.instant());
-                turn = notBefore.getIfPresent(Quota.of(model))) {
+        for (Pause pause = pauses.getIfPresent(Quota.of(model));
+                pause != null && pause.lastsAt(clock.instant());
+                pause = pauses.getIfPresent(Quota.of(model))) {
+            Instant turn = pause.until();
             if (turn.isAfter(last)) {
                 throw new ModelException(
                         ModelException.Kind.NO_ANSWER,
@@ -67,9 +69,11 @@ final class RateLimits {
     void holdBack(CataloguedModel model, ModelHttp.@Nullable Reply reply, int attempt) {
         Duration asked = reply == null ? Duration.ZERO : askedFor(reply);
         Duration pause = asked.isZero() ? FIRST_PAUSE.multipliedBy(1L << (attempt - 1)) : asked;
-        notBefore
-                .asMap()
-                .merge(Quota.of(model), clock.instant().plus(pause), (one, other) -> one.isAfter(other) ? one : other);
+        pauses.asMap()
+                .merge(
+                        Quota.of(model),
+                        Pause.of(clock.instant(), pause),
+                        (earlier, next) -> earlier.lastsAt(next.until()) ? earlier : next);
     }
 
     /** OpenAI also gives milliseconds, and Gemini gives only a {@code RetryInfo} in its body. */

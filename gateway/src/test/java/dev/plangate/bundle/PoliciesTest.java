@@ -168,6 +168,18 @@ class PoliciesTest {
     }
 
     @Test
+    void pollsOnAfterTheClockIsSetBack() {
+        BundleSource source = source();
+        Bundle before = source.newest();
+        serve(second, "\"two\"");
+        now = now.minus(Duration.ofDays(365));
+
+        poll(source);
+
+        assertThat(source.newest()).isNotSameAs(before);
+    }
+
+    @Test
     void aBadAnswerLeavesTheOldBundleAndIsReportedOnce() {
         BundleSource source = source();
         Map<String, ResponseDefinitionBuilder> faults = Map.of(

@@ -100,6 +100,10 @@ public abstract class LedgerStoreContract extends StoreSuite {
 
     @Test
     void aLedgerEndsOnlyWhenIdleAndWithoutASession() {
+        // A clock that once ran ahead must not put the sweeps off.
+        clock.advance(Duration.ofDays(365));
+        append(new RunRef("ahead", null), 1);
+        clock.advance(Duration.ofDays(-365));
         RunRef idle = new RunRef("builder", "idle");
         append(idle, 1);
         append(NIGHTLY, 2);

@@ -240,6 +240,17 @@ public abstract class StoreContract extends StoreSuite {
     }
 
     @Test
+    void aSessionFromAClockThatRanAheadStillExpires() {
+        store.sessions().create(session("ahead", "builder"), 9).join();
+        clock.advance(Duration.ofDays(-365));
+        assertThat(store.sessions().expireIdle(Duration.ofMinutes(30)).join()).isEmpty();
+
+        clock.advance(Duration.ofMinutes(31));
+
+        assertThat(store.sessions().expireIdle(Duration.ofMinutes(30)).join()).containsExactly("ahead");
+    }
+
+    @Test
     void aTouchKeepsASessionAndItsGrantsFromExpiring() {
         List<String> heard = new CopyOnWriteArrayList<>();
         store.sessions().onEnded(heard::add);

@@ -1,5 +1,6 @@
 package dev.plangate.store.postgres;
 
+import dev.plangate.io.Pause;
 import dev.plangate.store.ChainHead;
 import dev.plangate.store.sql.Buffered;
 import dev.plangate.store.sql.Locks;
@@ -10,6 +11,7 @@ import dev.plangate.store.sql.Write;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,7 +21,7 @@ final class Chores {
     /** The step of the sequence {@code call_ranges}. */
     private static final long CALL_RANGE = 1L << 38;
 
-    private static final long SWEEP_MILLIS = Duration.ofMinutes(1).toMillis();
+    private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
     private record Dead(ChainHead head, long firstCall) {}
 
@@ -27,7 +29,7 @@ final class Chores {
     private final SqlStore.Parts parts;
     private final Clock clock;
     private final AtomicBoolean orphans = new AtomicBoolean();
-    private long nextSweep;
+    private Pause untilNextSweep = Pause.NONE;
 
     Chores(String self, SqlStore.Parts parts, Clock clock) {
         this.self = self;
@@ -57,12 +59,12 @@ final class Chores {
         if (budgets && parts.budgets().needsTidying()) {
             due.add(chore(Locks.EVERYTHING, parts.budgets()::tidyIfDue));
         }
-        long now = clock.millis();
-        if (now >= nextSweep) {
-            nextSweep = now + SWEEP_MILLIS;
+        Instant now = clock.instant();
+        if (!untilNextSweep.lastsAt(now)) {
+            untilNextSweep = Pause.of(now, SWEEP_EVERY);
             due.add(chore(Locks.NONE, sql -> {
-                if (PostgresLedgers.sweep(sql, now)) {
-                    nextSweep = now;
+                if (PostgresLedgers.sweep(sql, now.toEpochMilli())) {
+                    untilNextSweep = Pause.NONE;
                 }
             }));
         }

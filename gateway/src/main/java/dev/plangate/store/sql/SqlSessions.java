@@ -82,6 +82,11 @@ final class SqlSessions implements SessionStore {
     public CompletableFuture<List<String>> expireIdle(Duration idle) {
         Sql.Work<List<String>> expire = sql -> {
             touches.writeNow(sql);
+            // Or a clock that ran ahead would keep its sessions, and their places in the limit, until that time came.
+            sql.update(
+                    "UPDATE sessions SET seen_at = ? WHERE seen_at > ?",
+                    clock.instant(),
+                    clock.instant().plus(idle));
             List<String> ids = sql.list(
                     "SELECT id FROM sessions WHERE seen_at < ?",
                     row -> row.getString(1),

@@ -1,5 +1,6 @@
 package dev.plangate.store.sqlite;
 
+import dev.plangate.io.Pause;
 import dev.plangate.store.LedgerStore;
 import dev.plangate.store.LedgerStore.Append;
 import dev.plangate.store.LedgerStore.Head;
@@ -12,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +31,7 @@ final class LedgerPages implements Buffered {
 
     private static final int MOST_CACHED = 20_000;
     private static final int SWEPT_AT_ONCE = 16;
-    private static final long SWEEP_MILLIS = Duration.ofMinutes(1).toMillis();
+    private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
     /** A row is kept this much longer than asked, so that most results need not touch it. */
     private static final long SLACK_MILLIS = Duration.ofMinutes(10).toMillis();
@@ -41,7 +43,7 @@ final class LedgerPages implements Buffered {
     private final Clock clock;
     private final Map<RunRef, Row> committed = new HashMap<>();
     private final Map<RunRef, Row> changed = new HashMap<>();
-    private long nextSweep;
+    private Pause untilNextSweep = Pause.NONE;
 
     LedgerPages(Clock clock) {
         this.clock = clock;
@@ -117,8 +119,8 @@ final class LedgerPages implements Buffered {
 
     @Override
     public void flush(Sql sql) throws SQLException {
-        long now = clock.millis();
-        if (now < nextSweep) {
+        Instant now = clock.instant();
+        if (untilNextSweep.lastsAt(now)) {
             return;
         }
         List<RunRef> idle = sql.list(
@@ -133,7 +135,7 @@ final class LedgerPages implements Buffered {
         for (RunRef run : idle) {
             delete(sql, run);
         }
-        nextSweep = idle.size() == SWEPT_AT_ONCE ? now : now + SWEEP_MILLIS;
+        untilNextSweep = idle.size() == SWEPT_AT_ONCE ? Pause.NONE : Pause.of(now, SWEEP_EVERY);
     }
 
     @Override
