@@ -5,6 +5,7 @@ import dev.plangate.catalog.Catalog;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.ConfigurationSource;
 import dev.plangate.document.BadInputException;
+import dev.plangate.inbound.ShedLog;
 import dev.plangate.inbound.Traffic;
 import dev.plangate.io.Futures;
 import dev.plangate.rego.EmbeddedEngine;
@@ -14,6 +15,7 @@ import dev.plangate.telemetry.Telemetry;
 import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +57,7 @@ public final class Gateway implements AutoCloseable {
         ModelParts models = parts.add(new ModelParts(foundation));
         catalog.screenWith(models::attachmentScreener);
 
-        Traffic traffic = new Traffic(configuration.overload());
+        Traffic traffic = new Traffic(configuration.overload(), shedLog(foundation, parts));
         departure = new Departure(traffic);
         Parts afterCalls = parts.add(new Parts());
         parts.onClose(departure::letLastAnswersOut);
@@ -123,6 +125,14 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void close() {
         parts.close();
+    }
+
+    private static ShedLog shedLog(Foundation base, Parts parts) {
+        ShedLog log = new ShedLog(base.store()::append, base.clock());
+        long period = ShedLog.PERIOD.toMillis();
+        var unused = base.timer().scheduleWithFixedDelay(log::write, period, period, TimeUnit.MILLISECONDS);
+        parts.onClose(log::write);
+        return log;
     }
 
     /** Compiling the policy takes as long as opening the store and the network, so it goes on beside them. */

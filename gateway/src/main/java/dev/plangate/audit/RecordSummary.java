@@ -70,6 +70,7 @@ public final class RecordSummary {
                 (json.path("succeeded").asBoolean(false) ? text(json, "person") : "refused") + " from "
                         + text(json, "address");
             case "personal_key" -> text(json, "event") + " by " + text(json, "person");
+            case "shed" -> text(json, "requests") + " requests" + optional(json, " of ", "agent");
             case "reload" -> "on " + text(json, "trigger") + ", policy " + text(json, "policy");
             case SigningNotary.START -> "chain " + text(json, "chain");
             case SigningNotary.CHECKPOINT ->

@@ -90,7 +90,8 @@ public final class McpService implements HttpService {
                         caller -> Futures.then(
                                 route(exchange, headOf(exchange, caller, atHead), atHead),
                                 answered -> {},
-                                failure -> Rejection.of(failure).send(exchange)));
+                                failure -> traffic.turnAway(
+                                        exchange, caller.agent().name(), Rejection.of(failure))));
             } else if (!entrance.describe(exchange)) {
                 throw new Rejection(HttpResponseStatus.NOT_FOUND, "MCP is served at /mcp and /mcp/SERVER.");
             }
@@ -152,7 +153,7 @@ public final class McpService implements HttpService {
         head.requireJsonBody();
         Rejection shed = traffic.enter(head.agentName());
         if (shed != null && !traffic.isStopping() && exchange.announcedBodyBytes() > Workers.SMALL_BODY_BYTES) {
-            throw shed;
+            return CompletableFuture.failedFuture(shed);
         }
         Body body = new Body(requestBytes, budget.forRequestOf(head.agentName()));
         return exchange.readBody(body)

@@ -87,7 +87,8 @@ public final class PlanService {
         RequestHead head = identify.get();
         Rejection shed = traffic.enter(head.agentName());
         if (shed != null) {
-            throw shed;
+            traffic.turnAway(exchange, head.agentName(), shed);
+            return;
         }
         Body body = new Body(PlanApprovals.LARGEST_PROPOSAL, budget.forRequestOf(head.agentName()));
         CompletableFuture<Void> givenUp = new CompletableFuture<>();
@@ -104,7 +105,7 @@ public final class PlanService {
                     exchange.respond(ready.status(), Mcp.JSON, ready.json());
                 }),
                 sent -> {},
-                failure -> Rejection.of(failure).send(exchange));
+                failure -> traffic.turnAway(exchange, head.agentName(), Rejection.of(failure)));
         Futures.always(onLoop, () -> {
             body.close();
             traffic.leave(head.agentName());

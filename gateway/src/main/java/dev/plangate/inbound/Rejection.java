@@ -87,6 +87,11 @@ final class Rejection extends RuntimeException {
         return new Rejection(HttpResponseStatus.INTERNAL_SERVER_ERROR, "The gateway failed; its log has the cause.");
     }
 
+    @Nullable
+    Shed shed() {
+        return shed;
+    }
+
     void send(Exchange exchange) {
         RequestMetrics.rejected(status.code(), shed);
         if (status.equals(HttpResponseStatus.SERVICE_UNAVAILABLE)

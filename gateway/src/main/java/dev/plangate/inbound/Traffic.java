@@ -1,6 +1,7 @@
 package dev.plangate.inbound;
 
 import dev.plangate.config.OverloadSettings;
+import dev.plangate.http.Exchange;
 import dev.plangate.telemetry.Shed;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
@@ -14,12 +15,14 @@ public final class Traffic {
     public static final Duration TICK = Duration.ofMillis(250);
 
     private final Shares shares = new Shares();
+    private final ShedLog shedLog;
     private volatile OverloadSettings settings;
     private volatile Duration lag = Duration.ZERO;
     private volatile boolean leaving;
     private volatile boolean stopping;
 
-    public Traffic(OverloadSettings settings) {
+    public Traffic(OverloadSettings settings, ShedLog shedLog) {
+        this.shedLog = shedLog;
         this.settings = settings;
     }
 
@@ -90,6 +93,15 @@ public final class Traffic {
                         Shed.AGENT_PACE,
                         "the gateway is behind by more than overload.lag, and this agent is sending the most");
         };
+    }
+
+    /** Sends a known agent's rejection, which is counted for the audit log if it was for want of room. */
+    void turnAway(Exchange exchange, String agent, Rejection rejection) {
+        Shed cause = rejection.shed();
+        if (cause != null) {
+            shedLog.count(agent, cause);
+        }
+        rejection.send(exchange);
     }
 
     void leave(String agent) {

@@ -35,6 +35,7 @@ record AuditRow(JsonNode json) {
             "connection",
             "login",
             "personal_key",
+            "shed",
             "reload",
             "start",
             "checkpoint");
@@ -133,6 +134,7 @@ record AuditRow(JsonNode json) {
             case "run" -> "A run of " + get("agent") + " was " + get("event") + by;
             case "login" ->
                 (json.path("succeeded").asBoolean(false) ? "Signed in from " : "Refused from ") + get("address");
+            case "shed" -> get("requests") + " requests were turned away for want of room";
             case "reload" -> "A changed configuration took effect";
             case "start" -> "The gateway started";
             case "checkpoint" -> "The log was signed up to here";
