@@ -46,6 +46,7 @@ final class Gate {
     private final Backstage backstage;
     private final Toolbox toolbox;
     private final Plans plans;
+    private final ArgumentTrees trees;
     private final Origins origins;
     private final People people;
     private final Rounds rounds;
@@ -65,6 +66,9 @@ final class Gate {
         this.backstage = backstage;
         this.toolbox = toolbox;
         this.plans = new Plans(backstage.store().plans(), kept, backstage.workers(), backstage.clock());
+        this.trees = new ArgumentTrees(
+                Runtime.getRuntime().maxMemory(),
+                backstage.rules().get().configuration().limits().requestBytes());
         this.origins = new Origins(backstage.ledgers(), backstage.workers());
         this.people = people;
         this.rounds = rounds;
@@ -76,7 +80,7 @@ final class Gate {
     CompletableFuture<Answer> call(Passage passage, String name) {
         passage.record().tool(passage.sender().server(), name);
         return Futures.either(
-                Futures.attempt(() -> admit(passage, name)),
+                Futures.attempt(() -> admit(passage, name)).whenComplete((admitted, failure) -> passage.holdTree(null)),
                 admitted -> relay.forward(passage, admitted, () -> call(passage, name))
                         .thenCompose(answer -> people.withNote(passage, answer)),
                 failure -> endings.refused(passage, Refusal.of(failure)));
@@ -111,11 +115,12 @@ final class Gate {
         Tool tool = resolved.tool();
         PathContext paths = resolved.server().paths();
         RawObject params = passage.request().params();
-        JsonNode small = Arguments.areLarge(params) ? null : Arguments.parse(params);
+        String agent = passage.sender().agent().name();
+        JsonNode small = Arguments.areLarge(params) ? null : trees.parse(agent, params, passage::holdTree);
         boolean costly = small == null || CallCost.isHigh(tool, small);
         boolean onDisk = inPlay.touchesDisk(tool, paths);
         return passage.resume(backstage.workers().runIf(costly || onDisk, () -> {
-            JsonNode arguments = small != null ? small : Arguments.parse(params);
+            JsonNode arguments = small != null ? small : trees.parse(agent, params, passage::holdTree);
             Map<String, String> headers =
                     Arguments.mirrored(passage.sender(), resolved.entry().mirrored(), arguments);
             CallKey key = passage.noteArguments(tool, arguments, backstage.digests());
@@ -171,6 +176,7 @@ final class Gate {
     private CompletableFuture<Void> ask(Passage passage, Judgement judgement, List<Reason> questions) {
         passage.enter(Stage.PERSON);
         Origins.letGo(passage);
+        passage.holdTree(null);
         return Spending.requireRoom(
                         backstage.store().budgets(),
                         passage,

@@ -225,6 +225,7 @@ public final class Methods {
         return items.thenApply(all -> {
             RawObject result = RawObject.EMPTY.with(member, new RawArray(all));
             BufferBudget.Lease lease = backstage.budget().forResult();
+            lease.countFor(request.sender().agent().name());
             lease.growTo(result.size());
             return new Answer(new Message.Result(request.id(), result), written -> lease.close());
         });

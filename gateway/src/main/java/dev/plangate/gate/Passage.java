@@ -12,6 +12,7 @@ import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.SafeText;
 import dev.plangate.facts.Call;
 import dev.plangate.grant.BudgetShare;
+import dev.plangate.io.BufferBudget;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import dev.plangate.plan.SignedPlan;
@@ -57,6 +58,7 @@ final class Passage {
     private Consequence judgedAs = Consequence.READ;
     private @Nullable Consent consent;
     private @Nullable Instant heldSince;
+    private BufferBudget.@Nullable Lease tree;
     private boolean lostAStep;
     private volatile BigDecimal heldProgress = BigDecimal.ZERO;
 
@@ -136,6 +138,14 @@ final class Passage {
 
     void countResultIn(List<BudgetShare> budgets) {
         shares = budgets;
+    }
+
+    /** The memory of its parsed arguments, in place of an earlier judging's. Null once they are let go of. */
+    void holdTree(BufferBudget.@Nullable Lease lease) {
+        if (tree != null) {
+            tree.close();
+        }
+        tree = lease;
     }
 
     Trail trail() {
@@ -236,9 +246,9 @@ final class Passage {
         return record.enforced(judgement.verdict().enforced()).build(forwardingDecision(), reasons);
     }
 
-    /** When the call was first held, which is now if it never was. */
+    /** When the call was first held, which is now if it never was, or if the clock has been set back since. */
     Instant heldSince(Instant now) {
-        if (heldSince == null) {
+        if (heldSince == null || heldSince.isAfter(now)) {
             heldSince = now;
         }
         return heldSince;

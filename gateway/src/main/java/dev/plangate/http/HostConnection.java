@@ -1,5 +1,6 @@
 package dev.plangate.http;
 
+import dev.plangate.io.OverloadedException;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpContent;
@@ -126,6 +127,10 @@ final class HostConnection extends ChannelInboundHandlerAdapter {
                     "The headers are larger than limits.header_bytes (" + headerBytes + ").");
         } else if (malformed instanceof TooLongHttpLineException) {
             exchange.reject(HttpResponseStatus.REQUEST_URI_TOO_LONG, "The request line is too long.");
+        } else if (malformed instanceof OverloadedException) {
+            exchange.responseHeaders().setInt(HttpHeaderNames.RETRY_AFTER, 1);
+            exchange.reject(
+                    HttpResponseStatus.SERVICE_UNAVAILABLE, "The gateway is busy: " + malformed.getMessage() + ".");
         } else if (malformed != null || hasAmbiguousFraming(head)) {
             exchange.reject(HttpResponseStatus.BAD_REQUEST, "The request is not well-formed HTTP/1.1.");
         } else {

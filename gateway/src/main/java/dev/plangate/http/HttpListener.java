@@ -1,5 +1,6 @@
 package dev.plangate.http;
 
+import dev.plangate.io.BufferBudget;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import io.netty.bootstrap.ServerBootstrap;
@@ -33,6 +34,11 @@ public final class HttpListener implements AutoCloseable {
     public HttpListener(EventLoops loops, InetSocketAddress address, int headerBytes, @Nullable TlsContext tls)
             throws IOException {
         TlsEntrance entrance = tls == null ? null : new TlsEntrance(tls);
+        BufferBudget largeHeads = BufferBudget.apart(
+                Math.max(
+                        Runtime.getRuntime().maxMemory() / 16,
+                        4L * HeadMemory.COPIES * (headerBytes + MAX_REQUEST_LINE)),
+                "headers over " + HeadMemory.UNCOUNTED_BYTES + " bytes");
         connections = new DefaultChannelGroup(loops.next(), true);
         HttpDecoderConfig decoding = new HttpDecoderConfig()
                 .setMaxInitialLineLength(MAX_REQUEST_LINE)
@@ -54,9 +60,12 @@ public final class HttpListener implements AutoCloseable {
                         if (entrance != null) {
                             entrance.guard(channel);
                         }
+                        HeadMemory heads = new HeadMemory(largeHeads);
                         channel.pipeline()
                                 .addLast(
+                                        heads.beforeDecoder(),
                                         new HttpServerCodec(decoding),
+                                        heads.afterDecoder(),
                                         new HostConnection(service, headerBytes, retirement));
                     }
                 })

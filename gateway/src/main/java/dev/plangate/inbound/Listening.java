@@ -8,6 +8,7 @@ import dev.plangate.http.Exchange;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
 import dev.plangate.protocol.ErrorCode;
+import dev.plangate.protocol.JsonShape;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawArray;
@@ -127,12 +128,11 @@ final class Listening implements Audience {
     }
 
     private static List<String> urisIn(RawObject filter, RawJson id) {
-        List<RawJson> given = filter.has(RESOURCES)
-                ? Objects.requireNonNull(filter.raw(RESOURCES)).items()
-                : List.of();
-        if (given == null
-                || given.size() > HostSession.MOST_SUBSCRIPTIONS
-                || given.stream().anyMatch(uri -> !uri.isString() || uri.size() > LONGEST_URI)) {
+        RawJson list = filter.raw(RESOURCES);
+        List<RawJson> given = list == null
+                ? List.of()
+                : JsonShape.of(list).values() > HostSession.MOST_SUBSCRIPTIONS ? null : list.items();
+        if (given == null || given.stream().anyMatch(uri -> !uri.isString() || uri.size() > LONGEST_URI)) {
             throw new Rejection(
                     HttpResponseStatus.BAD_REQUEST,
                     Message.Failure.of(

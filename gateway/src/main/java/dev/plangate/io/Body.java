@@ -16,6 +16,7 @@ public final class Body implements AutoCloseable {
     private final BufferBudget.@Nullable Lease lease;
     private byte[] bytes = EMPTY;
     private int length;
+    private long declared;
 
     public Body(int limit, BufferBudget.Lease lease) {
         this.limit = limit;
@@ -30,8 +31,14 @@ public final class Body implements AutoCloseable {
 
     /** Refuses a declared length early. Memory is taken only as bytes arrive, since a declaration costs nothing. */
     public void expect(long declaredLength) {
-        if (declaredLength > limit) {
-            throw new BodyTooLargeException(limit);
+        requireWithinLimit(declaredLength);
+        declared = declaredLength;
+    }
+
+    /** Puts a result in its agent's share of the budget, or throws {@link OverloadedException}. */
+    public void countFor(String agent) {
+        if (lease != null) {
+            lease.countFor(agent);
         }
     }
 
@@ -39,9 +46,10 @@ public final class Body implements AutoCloseable {
     public void append(ByteBuffer more) {
         int count = more.remaining();
         long needed = (long) length + count;
-        expect(needed);
+        requireWithinLimit(needed);
         if (needed > bytes.length) {
-            int capacity = (int) Math.min(limit, Math.max(needed, bytes.length + (long) bytes.length / 2));
+            long most = needed <= declared ? declared : limit;
+            int capacity = (int) Math.min(most, Math.max(needed, bytes.length + (long) bytes.length / 2));
             if (lease != null) {
                 lease.growTo(capacity);
             }
@@ -72,6 +80,12 @@ public final class Body implements AutoCloseable {
     public void close() {
         if (lease != null) {
             lease.close();
+        }
+    }
+
+    private void requireWithinLimit(long total) {
+        if (total > limit) {
+            throw new BodyTooLargeException(limit);
         }
     }
 }

@@ -7,53 +7,82 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds all bodies in memory together. Requests cannot take the part reserved for results, so a call that was
- * forwarded can still be answered, and no agent can take more than its share of the rest.
+ * forwarded can still be answered. Each agent has a share for its requests and one for its results, so that neither a
+ * greedy host nor one that reads slowly can crowd out the others.
  */
 public final class BufferBudget {
-    private final long total;
-    private final long forRequests;
-    private final long forEachAgent;
-    private final String whenFull;
-    private final AtomicLong used = new AtomicLong();
+    /** What each agent may hold of one kind. */
+    private static final class Share {
+        final long bytes;
+        final String whenFull;
 
-    /** Leases hold their agent's counter, so it goes when the last of them has: tokens can name ever more agents. */
-    private final LoadingCache<String, AtomicLong> usedByAgent =
-            Caffeine.newBuilder().weakValues().executor(Runnable::run).build(agent -> new AtomicLong());
+        /** Leases hold their agent's counter, so it goes when the last of them has: tokens can name ever more agents. */
+        final LoadingCache<String, AtomicLong> usedBy =
+                Caffeine.newBuilder().weakValues().executor(Runnable::run).build(agent -> new AtomicLong());
 
-    public BufferBudget(long total, long largestRequest, long largestResult) {
-        this(
-                total,
-                largestRequest,
-                largestResult,
-                "the gateway's memory for messages is in use (limits.buffered_bytes is " + total + ")");
+        Share(long bytes, String whenFull) {
+            this.bytes = bytes;
+            this.whenFull = whenFull;
+        }
     }
 
-    private BufferBudget(long total, long largestRequest, long largestResult, String whenFull) {
+    private final long total;
+    private final long forRequests;
+    private final String whenFull;
+    private final Share requests;
+    private final Share results;
+    private final AtomicLong used = new AtomicLong();
+
+    public BufferBudget(long total, long largestRequest, long largestResult) {
         this.total = total;
-        this.whenFull = whenFull;
         this.forRequests = Math.max(largestRequest, total - Math.max(largestResult, total / 4));
-        this.forEachAgent = Math.max(largestRequest, forRequests / 3);
+        this.whenFull = "the gateway's memory for messages is in use (limits.buffered_bytes is " + total + ")";
+        this.requests = share("running calls", Math.max(largestRequest, forRequests / 3), total);
+        this.results = share("unread results", Math.max(largestResult, forRequests / 2), total);
+    }
+
+    private BufferBudget(long total, long forEachAgent, String forWhat) {
+        this.total = total;
+        this.forRequests = total;
+        this.whenFull = "its " + total + " bytes of memory for " + forWhat + " are in use";
+        this.requests = new Share(
+                forEachAgent, "this agent's share of the memory for " + forWhat + " is " + forEachAgent + " bytes");
+        this.results = requests;
     }
 
     /** A budget of its own, for bodies whose senders are not yet known. Take its leases with {@link #forAnyone}. */
     public static BufferBudget apart(long total, String forWhat) {
-        return new BufferBudget(total, total, 0, "its " + total + " bytes of memory for " + forWhat + " are in use");
+        return new BufferBudget(total, total, forWhat);
+    }
+
+    /** A budget of its own, with no reserve. Take its leases with {@link #forRequestOf}. */
+    public static BufferBudget apart(long total, long forEachAgent, String forWhat) {
+        return new BufferBudget(total, forEachAgent, forWhat);
     }
 
     public Lease forAnyone() {
-        return new Lease(forRequests, null);
+        return new Lease(forRequests, requests);
     }
 
     public Lease forRequestOf(String agent) {
-        return new Lease(forRequests, usedByAgent.get(agent));
+        Lease lease = forAnyone();
+        lease.countFor(agent);
+        return lease;
     }
 
+    /** It is in no agent's share until {@link Lease#countFor} says whose it is. */
     public Lease forResult() {
-        return new Lease(total, null);
+        return new Lease(total, results);
     }
 
     public long used() {
         return used.get();
+    }
+
+    private static Share share(String what, long bytes, long total) {
+        return new Share(
+                bytes,
+                "this agent's " + what + " fill its share of limits.buffered_bytes (" + bytes + " of " + total + ")");
     }
 
     private static boolean take(AtomicLong counter, long bytes, long ceiling) {
@@ -67,12 +96,24 @@ public final class BufferBudget {
     /** The bytes that one body holds. Whoever holds the body last closes it; closing twice is harmless. */
     public final class Lease implements AutoCloseable {
         private final long ceiling;
-        private final @Nullable AtomicLong agentUsed;
+        private final Share share;
+        private @Nullable AtomicLong agentUsed;
         private long held;
 
-        private Lease(long ceiling, @Nullable AtomicLong agentUsed) {
+        private Lease(long ceiling, Share share) {
             this.ceiling = ceiling;
-            this.agentUsed = agentUsed;
+            this.share = share;
+        }
+
+        /** Puts it in this agent's share, unless it is in one already, or throws {@link OverloadedException}. */
+        public synchronized void countFor(String agent) {
+            if (agentUsed == null) {
+                AtomicLong counter = share.usedBy.get(agent);
+                if (held > 0 && !take(counter, held, share.bytes)) {
+                    throw new OverloadedException(share.whenFull);
+                }
+                agentUsed = counter;
+            }
         }
 
         /** Holds at least this many bytes from now on, or throws {@link OverloadedException}. */
@@ -81,13 +122,15 @@ public final class BufferBudget {
             if (more <= 0) {
                 return;
             }
-            if (!take(used, more, ceiling)) {
-                throw new OverloadedException(whenFull);
+            // The share first, so that an agent that is over it does not take the others' room even for a moment.
+            if (agentUsed != null && !take(agentUsed, more, share.bytes)) {
+                throw new OverloadedException(share.whenFull);
             }
-            if (agentUsed != null && !take(agentUsed, more, forEachAgent)) {
-                used.addAndGet(-more);
-                throw new OverloadedException("this agent's running calls fill its share of limits.buffered_bytes ("
-                        + forEachAgent + " of " + total + ")");
+            if (!take(used, more, ceiling)) {
+                if (agentUsed != null) {
+                    agentUsed.addAndGet(-more);
+                }
+                throw new OverloadedException(whenFull);
             }
             held = bytes;
         }

@@ -23,6 +23,10 @@ import tools.jackson.core.json.JsonFactoryBuilder;
  * objects that hold protocol fields are opened; arguments and content stay as bytes. Safe for any thread.
  */
 public final class MessageParser {
+    /** Finding a duplicate takes a hundred bytes for each key of the objects that are open. */
+    static final int MOST_MEMBERS = 100_000;
+
+    private static final int SHORTEST_MEMBER = "\"\":0,".length();
     private static final JsonFactory CHECKED_BEFORE = factory(Json.MAX_DEPTH).build();
 
     /** The messages of one body, and whether they came as a batch. */
@@ -43,6 +47,12 @@ public final class MessageParser {
         byte[] bytes = body.array();
         int start = hasByteOrderMark(bytes, body.length()) ? 3 : 0;
         requireUtf8(bytes, start, body.length());
+        if (body.length() > MOST_MEMBERS * SHORTEST_MEMBER
+                && JsonShape.of(bytes, start, body.length()).mostOpenMembers() > MOST_MEMBERS) {
+            throw new MalformedJsonException(
+                    ErrorCode.INVALID_REQUEST,
+                    "an object and those around it have more than " + MOST_MEMBERS + " members");
+        }
         try (JsonParser parser = factory.createParser(ObjectReadContext.empty(), bytes, start, body.length() - start)) {
             Parsed parsed = new Splitter(parser, bytes, start).readBody();
             if (parser.nextToken() != null) {

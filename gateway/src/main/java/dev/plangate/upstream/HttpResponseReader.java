@@ -182,9 +182,9 @@ final class HttpResponseReader implements ResponseHandler {
             refusal = refusals.apply(head);
         }
         if (status / 100 == 2 && type.regionMatches(true, 0, Mcp.EVENT_STREAM, 0, Mcp.EVENT_STREAM.length())) {
-            events = new EventStreamDecoder(context::newResultBody, this::deliver).onEndpoint(endpoints);
+            events = new EventStreamDecoder(this::newBody, this::deliver).onEndpoint(endpoints);
         } else {
-            body = context.newResultBody();
+            body = newBody();
             body.expect(HttpUtil.getContentLength(head, 0L));
         }
     }
@@ -225,6 +225,15 @@ final class HttpResponseReader implements ResponseHandler {
 
     static boolean mentionsSession(String errorText) {
         return errorText.toLowerCase(Locale.ROOT).contains("session");
+    }
+
+    /** Where it is known whose answer this is, a server that stalls half way holds only that agent's memory. */
+    private Body newBody() {
+        Body fresh = context.newResultBody();
+        if (scope != null) {
+            scope.charge(fresh);
+        }
+        return fresh;
     }
 
     private void deliver(Body message) {

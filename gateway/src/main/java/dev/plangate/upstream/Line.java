@@ -66,7 +66,8 @@ public final class Line {
      */
     public CompletableFuture<Reply> send(
             String method, RawObject params, Map<String, String> headers, Audience audience) {
-        return send(new Outbound(method, inItsEra(params), headers, audience, client.session(), timeout))
+        return send(new Outbound(
+                        method, inItsEra(params), headers, audience, client.agent(), client.session(), timeout))
                 .reply()
                 .whenComplete((reply, failure) -> session.touch());
     }

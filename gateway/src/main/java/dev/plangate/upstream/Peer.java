@@ -166,7 +166,7 @@ final class Peer implements Wire.Listener {
                 if (request == null && response.id() != null) {
                     hostsOfCancelled.remove(response.id().counter());
                 }
-                handedOn |= request != null && request.reply().complete(new Reply(response, body));
+                handedOn |= request != null && request.answer(response, body);
             } else if (message instanceof Message.Notification notification) {
                 ready = onNotification(notification, cause);
                 inUse.add(ready);

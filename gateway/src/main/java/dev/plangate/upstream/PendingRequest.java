@@ -1,5 +1,8 @@
 package dev.plangate.upstream;
 
+import dev.plangate.io.Body;
+import dev.plangate.io.OverloadedException;
+import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawObject;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +43,25 @@ final class PendingRequest {
     /** The server's requests that were put down to this one, and are not yet answered. */
     AtomicInteger openQuestions() {
         return openQuestions;
+    }
+
+    /** Puts what the server sent about it in its agent's share. Throws {@link OverloadedException}. */
+    void charge(Body body) {
+        String agent = outbound.agent();
+        if (agent != null) {
+            body.countFor(agent);
+        }
+    }
+
+    /** False when the request had ended, or ends for want of room. The body then stays the caller's. */
+    boolean answer(Message.Response response, Body body) {
+        try {
+            charge(body);
+        } catch (OverloadedException full) {
+            fail(full);
+            return false;
+        }
+        return reply.complete(new Reply(response, body));
     }
 
     boolean fail(Throwable cause) {

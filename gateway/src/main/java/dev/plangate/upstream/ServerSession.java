@@ -327,7 +327,7 @@ final class ServerSession implements Peer.Events {
             }
         });
         Futures.then(
-                peer.start(loop, new Outbound(Mcp.LISTEN, params, Map.of(), null, null, null))
+                peer.start(loop, new Outbound(Mcp.LISTEN, params, Map.of(), null, null, null, null))
                         .thenCompose(PendingRequest::reply),
                 reply -> {
                     reply.close();

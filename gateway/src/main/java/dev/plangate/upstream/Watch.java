@@ -128,7 +128,7 @@ public final class Watch implements Audience, AutoCloseable {
         if (fresh.isStateless()) {
             RawObject filter = RawObject.EMPTY.with("resourceSubscriptions", new RawArray(List.of(RawJson.of(uri))));
             RawObject params = fresh.inItsEra(RawObject.EMPTY.with("notifications", filter));
-            request = new Outbound(Mcp.LISTEN, params, Map.of(), this, null, null);
+            request = new Outbound(Mcp.LISTEN, params, Map.of(), this, null, null, null);
             EventLoops.after(loop, Pages.PAGE_TIMEOUT, () -> {
                 if (!established.isDone()) {
                     onFailure(UpstreamException.unknown("it did not acknowledge the subscription"));

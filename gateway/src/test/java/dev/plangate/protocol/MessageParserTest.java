@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plangate.io.Body;
 import java.nio.ByteBuffer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,7 +20,7 @@ class MessageParserTest {
     private static final MessageParser PARSER = new MessageParser(8);
 
     static MessageParser.Parsed parse(byte[] bytes) {
-        Body body = new Body(1 << 20);
+        Body body = new Body(2 << 20);
         body.append(ByteBuffer.wrap(bytes));
         return PARSER.parse(body);
     }
@@ -36,6 +38,19 @@ class MessageParserTest {
     void keepsAnIdAsItWasSent(String id) {
         Message.Request request = (Message.Request) message("{ 'id' : " + id + " , 'jsonrpc':'2.0','method':'ping'}");
         assertThat(request.id()).hasToString(id);
+    }
+
+    @Test
+    void boundsTheKeysThatItMustRememberAtOnce() {
+        String half = IntStream.range(0, MessageParser.MOST_MEMBERS / 2)
+                .mapToObj(key -> "'" + key + "':0")
+                .collect(Collectors.joining(","));
+        String inText = "'\\\\\\'" + ":".repeat(MessageParser.MOST_MEMBERS) + "'";
+
+        assertThat(message(call("{'rows':[{%s},{%s}],'text':%s}".formatted(half, half, inText))))
+                .isInstanceOf(Message.Request.class);
+        assertThatThrownBy(() -> message(call("{%s,'inner':{%s}}".formatted(half, half))))
+                .hasMessageContaining("more than 100000 members");
     }
 
     @Test
