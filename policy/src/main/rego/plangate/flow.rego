@@ -61,8 +61,6 @@ settled(grant, found) if {
 
 settled(grant, found) if found.argument in grant.fixed
 
-only_reads if input.tool.consequence in {"read", "reason"}
-
 reason(finding) := {
 	"code": "derived_target",
 	"argument": finding.fact.argument,

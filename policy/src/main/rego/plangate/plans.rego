@@ -13,7 +13,7 @@ plan_optional(holder) if holder.plans == "optional"
 
 plan_optional(holder) if {
 	holder.plans == "mutating"
-	input.tool.consequence in {"read", "reason"}
+	only_reads
 }
 
 missing_plan(holder) := [{"kind": "no_plan", "rule": holder.plans_rule}] if {

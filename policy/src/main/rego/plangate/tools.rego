@@ -12,11 +12,13 @@ refusals contains {"kind": "worded", "reason": unreadable} if some unreadable in
 
 tool_faults(grant) := (argument_faults(grant) | scope_faults(grant)) | radius_faults(grant)
 
+only_reads if input.tool.consequence in {"read", "reason"}
+
 # A read changes nothing, however far the tool's other actions reach.
 radius_faults(grant) := {{"kind": "radius"}} if {
 	widest := grant.blast_radius
 	breadth[input.tool.blast_radius] > breadth[widest]
-	not input.tool.consequence in {"read", "reason"}
+	not only_reads
 } else := set()
 
 breadth := {"record": 0, "collection": 1, "system": 2}

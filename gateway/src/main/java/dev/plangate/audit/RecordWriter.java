@@ -1,6 +1,7 @@
 package dev.plangate.audit;
 
 import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
 import dev.plangate.store.AuditEntry;
 import java.io.ByteArrayOutputStream;
 import java.time.Clock;
@@ -45,7 +46,7 @@ final class RecordWriter {
     }
 
     RecordWriter text(String name, @Nullable String value) {
-        out.writeStringProperty(name, value == null ? null : Redaction.cut(value, LONGEST_TEXT));
+        out.writeStringProperty(name, value == null ? null : SafeText.shorten(value, LONGEST_TEXT));
         return this;
     }
 

@@ -2,6 +2,7 @@ package dev.plangate.audit;
 
 import com.google.re2j.Pattern;
 import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -66,13 +67,6 @@ final class Redaction {
         return masked;
     }
 
-    static String cut(String text, int length) {
-        if (text.length() <= length) {
-            return text;
-        }
-        return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length) + "...";
-    }
-
     private JsonNode copy(JsonNode value, int depth) {
         left -= COST_OF_A_VALUE;
         if (value.isContainer() && depth == DEEPEST) {
@@ -122,7 +116,7 @@ final class Redaction {
 
     private String copyText(String text, int length) {
         // Masking sees more than is kept, so that the cut cannot leave half a credential unrecognised.
-        String copy = cut(masking ? maskCredentials(cut(text, 2 * length)) : text, length);
+        String copy = SafeText.shorten(masking ? maskCredentials(SafeText.shorten(text, 2 * length)) : text, length);
         left -= Math.max(copy.length(), Math.min(text.length(), length));
         return copy;
     }

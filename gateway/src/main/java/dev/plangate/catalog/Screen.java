@@ -9,17 +9,14 @@ import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.contract.Tool;
 import dev.plangate.contract.ToolDefinition;
 import dev.plangate.document.Json;
+import dev.plangate.document.Resources;
 import dev.plangate.document.Sha256;
 import dev.plangate.grant.PolicyRules;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.review.Review;
 import dev.plangate.review.Reviewer;
 import dev.plangate.review.Verdict;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -149,11 +146,7 @@ final class Screen {
     private static String rulebook() {
         StringBuilder parts = new StringBuilder(Json.text(Mcp.implementation()));
         for (String name : List.of("rules.yaml", "phrases.yaml", "concepts.yaml")) {
-            try (InputStream in = Objects.requireNonNull(Reviewer.class.getResourceAsStream(name), name)) {
-                parts.append(Sha256.hex(in.readAllBytes()));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            parts.append(Sha256.hex(Resources.bytes(Reviewer.class, name)));
         }
         return Sha256.hex(parts.toString()).substring(0, 16);
     }

@@ -3,6 +3,7 @@ package dev.plangate.config;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.plangate.review.text.Credentials;
+import dev.plangate.review.text.Identifiers;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -86,7 +87,7 @@ public record KnownSecrets(List<String> values, Set<String> digests) {
         }
 
         private static boolean holdsSecret(String name) {
-            List<String> words = Credentials.wordsOf(name);
+            List<String> words = Identifiers.words(name);
             return Credentials.isSecretName(name)
                     || (!words.isEmpty() && LAST_WORDS.contains(words.get(words.size() - 1)));
         }

@@ -3,6 +3,7 @@ package dev.plangate.config;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.plangate.document.Field;
+import dev.plangate.facts.UrlReading;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import java.net.InetSocketAddress;
@@ -46,6 +47,6 @@ public record ListenAddress(String host, int port) {
     /** As a URL's authority. */
     @Override
     public String toString() {
-        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        return UrlReading.bracketed(host) + ":" + port;
     }
 }

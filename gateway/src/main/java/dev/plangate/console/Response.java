@@ -1,15 +1,12 @@
 package dev.plangate.console;
 
 import dev.plangate.document.Json;
+import dev.plangate.document.Resources;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -49,13 +46,7 @@ record Response(
 
     /** A file that the jar holds beside this class. */
     static Response resource(String name, String contentType) {
-        return new Response(HttpResponseStatus.OK, contentType, Map.of(), () -> {
-            try (InputStream in = Objects.requireNonNull(Response.class.getResourceAsStream(name), name)) {
-                return in.readAllBytes();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        return new Response(HttpResponseStatus.OK, contentType, Map.of(), () -> Resources.bytes(Response.class, name));
     }
 
     Response with(HttpResponseStatus other) {

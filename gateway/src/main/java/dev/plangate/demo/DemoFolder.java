@@ -3,15 +3,13 @@ package dev.plangate.demo;
 import dev.plangate.config.PrivateFiles;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
+import dev.plangate.document.Resources;
 import dev.plangate.identity.Keys;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The temporary folder, with all that an operator would write by hand. Closing removes it. */
@@ -98,9 +96,7 @@ record DemoFolder(Path path, String agentKey, String personKey) implements AutoC
         Files.writeString(project().resolve(".env"), "DEPLOY_TOKEN=not-a-real-secret\n");
     }
 
-    private static String resource(String name) throws IOException {
-        try (InputStream in = Objects.requireNonNull(DemoFolder.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        }
+    private static String resource(String name) {
+        return Resources.text(DemoFolder.class, name);
     }
 }

@@ -8,6 +8,7 @@ import dev.plangate.config.Transport;
 import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
+import dev.plangate.document.Resources;
 import dev.plangate.egress.EgressProxy;
 import dev.plangate.facts.EgressPattern;
 import dev.plangate.facts.ProtectedTargets;
@@ -112,19 +113,17 @@ final class Npm {
     private Transport.Stdio command(Configuration configuration) throws IOException {
         String authorities = outside.environment().getOrDefault(TRUST, "");
         boolean trusting = authorities.startsWith("/") && Files.isRegularFile(Path.of(authorities));
-        try (InputStream script = Objects.requireNonNull(Npm.class.getResourceAsStream("fetch.js"))) {
-            return new Transport.Stdio(
-                    "node",
-                    List.of(
-                            "-e",
-                            new String(script.readAllBytes(), StandardCharsets.UTF_8),
-                            program().toRealPath().toString()),
-                    trusting ? Map.of(TRUST, authorities) : Map.of(),
-                    Path.of("/tmp"),
-                    FoundSource.box(
-                            trusting ? List.of(Path.of(authorities)) : List.of(), Set.copyOf(configuration.ownFiles())),
-                    true);
-        }
+        return new Transport.Stdio(
+                "node",
+                List.of(
+                        "-e",
+                        Resources.text(Npm.class, "fetch.js"),
+                        program().toRealPath().toString()),
+                trusting ? Map.of(TRUST, authorities) : Map.of(),
+                Path.of("/tmp"),
+                FoundSource.box(
+                        trusting ? List.of(Path.of(authorities)) : List.of(), Set.copyOf(configuration.ownFiles())),
+                true);
     }
 
     private Path program() throws IOException {

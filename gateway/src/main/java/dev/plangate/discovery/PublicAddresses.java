@@ -65,8 +65,7 @@ public record PublicAddresses(Configuration configuration, ProtectedTargets own,
 
     static UrlReading placeOf(InetAddress address, int port) {
         String text = address.getHostAddress().replaceFirst("%.*", "");
-        return read("http://" + (text.contains(":") ? "[" + text + "]" : text) + ":" + port + "/")
-                .get(0);
+        return read("http://" + UrlReading.bracketed(text) + ":" + port + "/").get(0);
     }
 
     static List<UrlReading> read(String url) {

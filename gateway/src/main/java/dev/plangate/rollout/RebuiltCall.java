@@ -106,7 +106,7 @@ final class RebuiltCall {
     private Facts underContract(Facts then) {
         List<Fact> recorded = then.all();
         tool.contract().roles().forEach((name, role) -> {
-            if (role != Role.PAYLOAD && role != Role.GATE && wasSent(name)) {
+            if (role.isChecked() && wasSent(name)) {
                 Gap.ROLES_CHANGED.unless(
                         recorded.stream().anyMatch(fact -> name.covers(fact.argument()) && gives(role, fact)));
             }

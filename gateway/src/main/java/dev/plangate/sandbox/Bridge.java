@@ -1,16 +1,14 @@
 package dev.plangate.sandbox;
 
+import dev.plangate.document.Resources;
 import dev.plangate.egress.EgressProxy;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -35,7 +33,13 @@ final class Bridge implements AutoCloseable {
     }
 
     static Bridge into(Box box, String server, EgressProxy proxy) throws IOException {
-        box.through(List.of(interpreter(), "-e", script(), "--", INSIDE.toString(), Integer.toString(PORT)));
+        box.through(List.of(
+                interpreter(),
+                "-e",
+                Resources.text(Bridge.class, "bridge.pl"),
+                "--",
+                INSIDE.toString(),
+                Integer.toString(PORT)));
         Path socket = folder().resolve(UUID.randomUUID().toString());
         CompletableFuture<Boolean> mounted = new CompletableFuture<>();
         var unused = mounted.thenRunAsync(() -> remove(socket));
@@ -84,12 +88,6 @@ final class Bridge implements AutoCloseable {
             Files.deleteIfExists(socket);
         } catch (IOException e) {
             LOG.warn("The socket {} could not be removed: {}", socket, e.getMessage());
-        }
-    }
-
-    private static String script() throws IOException {
-        try (InputStream in = Objects.requireNonNull(Bridge.class.getResourceAsStream("bridge.pl"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.plangate.task;
 
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
+import dev.plangate.document.SafeText;
 import dev.plangate.document.WireNames;
 import dev.plangate.store.RunRef;
 import java.time.Instant;
@@ -121,7 +122,7 @@ public record Task(
         if (text.length() <= longest) {
             return text;
         }
-        int end = Character.isHighSurrogate(text.charAt(longest - 1)) ? longest - 1 : longest;
-        return text.substring(0, end) + " [" + (text.length() - end) + " more characters are left out]";
+        String start = SafeText.start(text, longest);
+        return start + " [" + (text.length() - start.length()) + " more characters are left out]";
     }
 }

@@ -119,21 +119,21 @@ public record Card(
 
     /** For the agent: each impossible step with its causes, one to a line. Empty when the plan is feasible. */
     public String obstacles() {
-        return steps.stream()
-                .filter(step -> step.state() == CardStep.State.IMPOSSIBLE)
-                .map(step -> "Step " + step.number() + " (" + SafeText.quote(step.id()) + ") is impossible. "
-                        + step.causes().stream().map(Sentence::text).collect(Collectors.joining(" ")))
-                .collect(Collectors.joining("\n"));
+        return causesOf(step -> step.state() == CardStep.State.IMPOSSIBLE, "is impossible");
     }
 
     /** For the agent: the tools that ready steps have lost, and why, one step to a line. Empty when none has. */
     public String losses() {
+        return causesOf(
+                step -> step.state() == CardStep.State.READY && !step.causes().isEmpty(),
+                "has less than you asked for");
+    }
+
+    private String causesOf(Predicate<CardStep> which, String fate) {
         return steps.stream()
-                .filter(step ->
-                        step.state() == CardStep.State.READY && !step.causes().isEmpty())
-                .map(step ->
-                        "Step " + step.number() + " (" + SafeText.quote(step.id()) + ") has less than you asked for. "
-                                + step.causes().stream().map(Sentence::text).collect(Collectors.joining(" ")))
+                .filter(which)
+                .map(step -> "Step " + step.number() + " (" + SafeText.quote(step.id()) + ") " + fate + ". "
+                        + step.causes().stream().map(Sentence::text).collect(Collectors.joining(" ")))
                 .collect(Collectors.joining("\n"));
     }
 

@@ -8,7 +8,7 @@ import java.util.List;
 public final class SearchText {
     private SearchText() {}
 
-    public static List<Sentence> of(Search search) {
+    static List<Sentence> of(Search search) {
         List<Sentence> lines = new ArrayList<>();
         if (search.found() != null) {
             lines.addAll(of(search.found()));

@@ -1,5 +1,6 @@
 package dev.plangate.contract;
 
+import dev.plangate.document.Pointers;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -12,7 +13,7 @@ public record Argument(String name, JsonNode value) {
 
     /** The concrete name of a member. Keys are escaped as in a JSON Pointer, so no key can pose as a nested name. */
     public static String nameOf(String parent, String key) {
-        String escaped = key.replace("~", "~0").replace("/", "~1");
+        String escaped = Pointers.escape(key);
         return parent.isEmpty() ? escaped : parent + "/" + escaped;
     }
 

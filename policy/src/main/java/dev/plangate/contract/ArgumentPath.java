@@ -1,7 +1,9 @@
 package dev.plangate.contract;
 
+import dev.plangate.document.Ascii;
 import dev.plangate.document.CaseFold;
 import dev.plangate.document.Field;
+import dev.plangate.document.Pointers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,13 +66,8 @@ public final class ArgumentPath {
 
     /** Like {@link #select}, with lists replaced by their items and nulls left out. */
     public List<Argument> selectItems(JsonNode arguments) {
-        return selectItems(arguments, blocked -> {});
-    }
-
-    /** Also tells {@code blocked} of each text that stands where this name expects a list or an object. */
-    public List<Argument> selectItems(JsonNode arguments, Consumer<Argument> blocked) {
         List<Argument> items = new ArrayList<>(2);
-        walk(arguments, "", 0, argument -> argument.addItemsTo(items), blocked);
+        walk(arguments, "", 0, argument -> argument.addItemsTo(items), blocked -> {});
         return items;
     }
 
@@ -118,12 +115,7 @@ public final class ArgumentPath {
     }
 
     static boolean isIndex(String segment) {
-        for (int i = 0; i < segment.length(); i++) {
-            if (segment.charAt(i) < '0' || segment.charAt(i) > '9') {
-                return false;
-            }
-        }
-        return !segment.isEmpty() && segment.length() < 10;
+        return Ascii.isDigits(segment) && segment.length() < 10;
     }
 
     private void walk(JsonNode node, String name, int depth, Consumer<Argument> found, Consumer<Argument> blocked) {
@@ -165,7 +157,7 @@ public final class ArgumentPath {
     private static List<String> split(String name) {
         String[] keys = name.split("/", -1);
         for (int i = 0; i < keys.length; i++) {
-            keys[i] = keys[i].replace("~1", "/").replace("~0", "~");
+            keys[i] = Pointers.unescape(keys[i]);
         }
         return List.of(keys);
     }

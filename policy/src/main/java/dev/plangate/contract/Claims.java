@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -33,17 +32,10 @@ final class Claims {
         BlastRadius claimed = gravest("blast_radius", BlastRadius.class);
         boolean gated = valuesOf("requires_human_gate").stream().anyMatch(value -> value.asBoolean(false));
         // A claim that the gravest action explains says nothing of the milder ones.
-        return new Declaration(
+        return Declaration.claimed(
                 tier != null && tier.compareTo(tiers.gravest()) > 0 ? tiers.atLeast(tier) : null,
                 claimed != null && claimed.compareTo(radius) > 0 ? claimed : null,
-                null,
-                gated ? true : null,
-                null,
-                null,
-                null,
-                null,
-                Map.of(),
-                Set.of());
+                gated);
     }
 
     @Nullable

@@ -34,11 +34,6 @@ public final class Contracts {
         return new Claims(definition).tier();
     }
 
-    /** As if no server were well known. */
-    static Contract inferred(String server, ToolDefinition definition) {
-        return new Contracts(server, DeclaredContracts.NONE, List.of()).of(definition);
-    }
-
     public Tool tool(ToolDefinition definition) {
         return Tool.of(server, definition, of(definition));
     }
@@ -57,14 +52,7 @@ public final class Contracts {
                 claims.beyond(Objects.requireNonNull(known.tiers()), Objects.requireNonNull(known.blastRadius()));
         layers.add(Source.METADATA, raised).add(Source.SHIPPED, shipped.without(raised));
 
-        Measurement measured = declared.measurementOf(definition.name());
-        if (measured != null && measured.digest().equals(definition.digest())) {
-            Contract held = layers.toContract(server, inference.parameters(), List.of());
-            layers.addMeasured(measured.beyond(held, notes), measured.evidence());
-            notes.addAll(measured.overruledBy(declared.of(definition.name())));
-        } else if (measured != null) {
-            notes.add("It has changed since it was probed, so its measured contract has lapsed. Probe it again.");
-        }
+        addMeasured(layers, definition, inference, notes);
         layers.add(Source.DECLARED, declared.of(definition.name()));
 
         notes.addAll(claims.notes());
@@ -79,6 +67,17 @@ public final class Contracts {
                     + ", but \"*\" declares a lower one. Give it an entry of its own.");
         }
         return layers.toContract(server, inference.parameters(), notes);
+    }
+
+    private void addMeasured(Layers layers, ToolDefinition definition, Inference inference, List<String> notes) {
+        Measurement measured = declared.measurementOf(definition.name());
+        if (measured != null && measured.digest().equals(definition.digest())) {
+            Contract held = layers.toContract(server, inference.parameters(), List.of());
+            layers.addMeasured(measured.beyond(held, notes), measured.evidence());
+            notes.addAll(measured.overruledBy(declared.of(definition.name())));
+        } else if (measured != null) {
+            notes.add("It has changed since it was probed, so its measured contract has lapsed. Probe it again.");
+        }
     }
 
     private Declaration shipped(ToolDefinition definition, Inference inference, List<String> notes) {

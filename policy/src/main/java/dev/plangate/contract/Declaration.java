@@ -43,6 +43,17 @@ record Declaration(
             "arguments");
     private static final String NO_ROLE = "none";
 
+    /** All that a tool's own metadata can say. */
+    static Declaration claimed(@Nullable Tiers tiers, @Nullable BlastRadius blastRadius, boolean gated) {
+        return new Declaration(
+                tiers, blastRadius, null, gated ? true : null, null, null, null, null, Map.of(), Set.of());
+    }
+
+    /** All that a probe can say. */
+    static Declaration measured(@Nullable Tiers tiers, boolean outbound, Map<ArgumentPath, Role> roles) {
+        return new Declaration(tiers, null, null, null, null, null, null, outbound ? true : null, roles, Set.of());
+    }
+
     static Declaration read(Field entry) {
         return readKnownKeys(entry.allowOnly(KEYS));
     }

@@ -110,7 +110,7 @@ public final class DeclaredContracts {
     }
 
     /** The arguments declared under this tool's own name that its schema does not describe. */
-    public List<ArgumentPath> undescribedArguments(Tool tool) {
+    List<ArgumentPath> undescribedArguments(Tool tool) {
         return declared(tool.name()).roles().keySet().stream()
                 .filter(argument -> !tool.hasArgument(argument))
                 .toList();

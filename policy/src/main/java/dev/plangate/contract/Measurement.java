@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,9 +47,7 @@ record Measurement(String digest, Declaration seen, Map<String, String> evidence
                 roles.put(argument, role);
             }
         });
-        Boolean outbound = Boolean.TRUE.equals(seen.outbound()) ? true : null;
-        return new Declaration(
-                tiersBeyond(held.tiers()), null, null, null, null, null, null, outbound, roles, Set.of());
+        return Declaration.measured(tiersBeyond(held.tiers()), Boolean.TRUE.equals(seen.outbound()), roles);
     }
 
     /** A sentence if the configuration, which wins, gives a milder tier than was seen. */

@@ -159,7 +159,7 @@ final class Parameters {
         List<JsonNode> level = parts;
         for (int depth = 0; depth < 4 && !level.isEmpty(); depth++) {
             List<JsonNode> schemas = new ArrayList<>();
-            level.forEach(part -> ITEMS.forEach(keyword -> addSchemas(part.path(keyword), schemas)));
+            level.forEach(part -> ITEMS.forEach(keyword -> ShapeBuilder.addSchemas(part.path(keyword), schemas)));
             level = schemas.isEmpty() ? schemas : partsOf(schemas);
             all.addAll(level);
         }
@@ -176,7 +176,7 @@ final class Parameters {
             if (part.isObject() && seen.add(part)) {
                 distinct.add(part);
                 steps += part.path("enum").size() / 16;
-                BRANCHES.forEach(keyword -> addSchemas(part.path(keyword), parts));
+                BRANCHES.forEach(keyword -> ShapeBuilder.addSchemas(part.path(keyword), parts));
                 if (part.has("$ref") || part.has("$dynamicRef") || part.has("$recursiveRef")) {
                     parts.addAll(referredToBy(part));
                 }
@@ -202,14 +202,6 @@ final class Parameters {
             }
         }
         return part.has("$ref");
-    }
-
-    private static void addSchemas(JsonNode oneOrList, List<JsonNode> schemas) {
-        if (oneOrList.isArray()) {
-            oneOrList.forEach(schemas::add);
-        } else if (oneOrList.isObject()) {
-            schemas.add(oneOrList);
-        }
     }
 
     private static List<String> textsOf(JsonNode oneOrList) {

@@ -111,7 +111,8 @@ final class ShapeBuilder {
         shape.items = items.isEmpty() ? null : shapeOf(items);
     }
 
-    private static void addSchemas(JsonNode oneOrList, List<JsonNode> schemas) {
+    /** For a keyword that takes one schema or a list of them. */
+    static void addSchemas(JsonNode oneOrList, List<JsonNode> schemas) {
         if (oneOrList.isArray()) {
             oneOrList.forEach(schemas::add);
         } else if (oneOrList.isObject()) {

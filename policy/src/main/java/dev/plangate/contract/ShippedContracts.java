@@ -2,10 +2,8 @@ package dev.plangate.contract;
 
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
+import dev.plangate.document.Resources;
 import dev.plangate.document.Sha256;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The contracts of one well-known server, from {@code shipped/NAME.json}. Any server can offer tools of the same names,
@@ -43,6 +42,13 @@ final class ShippedContracts {
 
     /** @param descriptions digests of those that released versions give the tool */
     private record Entry(Field source, Set<String> takes, List<String> descriptions) {
+        static Entry read(Field entry) {
+            Set<String> takes = new HashSet<>(entry.get("also_takes").texts());
+            entry.get("arguments").entries().keySet().forEach(key -> takes.add(key.split("/", -1)[0]));
+            takes.addAll(entry.get("actions").entries().keySet());
+            return new Entry(entry, takes, entry.get("descriptions").texts());
+        }
+
         boolean fits(ToolDefinition tool) {
             Collection<String> names = tool.inputSchema().path("properties").propertyNames();
             return takes.containsAll(names) && names.isEmpty() == takes.isEmpty();
@@ -58,22 +64,8 @@ final class ShippedContracts {
 
     private ShippedContracts(String name) {
         this.name = name;
-        try (InputStream in = ShippedContracts.class.getResourceAsStream("shipped/" + name + ".json")) {
-            Field.root(Json.parse(Objects.requireNonNull(in, name).readAllBytes()))
-                    .entries()
-                    .forEach((tool, entry) -> {
-                        Set<String> takes =
-                                new HashSet<>(entry.get("also_takes").texts());
-                        entry.get("arguments").entries().keySet().forEach(key -> takes.add(key.split("/", -1)[0]));
-                        entry.get("actions").entries().keySet().forEach(takes::add);
-                        entries.put(
-                                tool,
-                                new Entry(
-                                        entry, takes, entry.get("descriptions").texts()));
-                    });
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        JsonNode file = Json.parse(Resources.bytes(ShippedContracts.class, "shipped/" + name + ".json"));
+        Field.root(file).entries().forEach((tool, entry) -> entries.put(tool, Entry.read(entry)));
     }
 
     /** The servers of whose tools these include three, or all, or one word for word. */
@@ -111,17 +103,7 @@ final class ShippedContracts {
         }
         Declaration shipped = Declaration.readKnownKeys(entry.source);
         Declaration inferred = inference.declaration();
-        Map<ArgumentPath, Role> roles = new LinkedHashMap<>(shipped.roles());
-        roles.keySet()
-                .removeIf(argument -> !tool.inputSchema()
-                        .path("properties")
-                        .has(argument.segments().get(0)));
-        inferred.roles().forEach((argument, role) -> {
-            if (role != Role.PAYLOAD && role != Role.GATE) {
-                roles.entrySet()
-                        .removeIf(own -> own.getKey().encloses(argument) && !checksAsMuch(own.getValue(), role));
-            }
-        });
+        Map<ArgumentPath, Role> roles = rolesThatHold(shipped, inferred, tool);
         Tiers tiers = withOutputs(Objects.requireNonNull(shipped.tiers()), roles);
         Tiers guessed = Objects.requireNonNull(inferred.tiers());
         boolean vouched = entry.vouchesFor(tool) && !Inference.hintsAtChange(tool);
@@ -140,6 +122,21 @@ final class ShippedContracts {
                 shipped.outbound(),
                 roles,
                 Set.of());
+    }
+
+    /** Without those of arguments that this version lacks, and those that would check less than inference does. */
+    private static Map<ArgumentPath, Role> rolesThatHold(
+            Declaration shipped, Declaration inferred, ToolDefinition tool) {
+        JsonNode properties = tool.inputSchema().path("properties");
+        Map<ArgumentPath, Role> roles = new LinkedHashMap<>(shipped.roles());
+        roles.keySet().removeIf(argument -> !properties.has(argument.segments().get(0)));
+        inferred.roles().forEach((argument, role) -> {
+            if (role.isChecked()) {
+                roles.entrySet()
+                        .removeIf(own -> own.getKey().encloses(argument) && !checksAsMuch(own.getValue(), role));
+            }
+        });
+        return roles;
     }
 
     /** A read that is given a file to save to writes. */

@@ -1,5 +1,6 @@
 package dev.plangate.decision;
 
+import dev.plangate.document.Ascii;
 import dev.plangate.document.Sha256;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -82,6 +83,6 @@ public final class TokenNames {
     }
 
     private static boolean isPlain(int c) {
-        return c > 0 && c < 0x80 && (Character.isLetterOrDigit(c) || PLAIN.indexOf(c) >= 0);
+        return Ascii.isLetterOrDigit(c) || PLAIN.indexOf(c) >= 0;
     }
 }

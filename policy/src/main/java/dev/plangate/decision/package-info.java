@@ -1,4 +1,4 @@
-/** The words of a verdict: who called, what was decided, and why. */
+/** The words of a verdict: the {@code Agent} who called, the {@code Decision}, and each {@code Reason} for it. */
 @NullMarked
 package dev.plangate.decision;
 

@@ -56,9 +56,9 @@ public final class Field {
             throw expected("a mapping");
         }
         JsonNode member = node.isObject() ? node.path(key) : MissingNode.getInstance();
-        String escaped = key.replace("~", "~0").replace("/", "~1");
+
         String shown = SafeText.excerpt(key);
-        return new Field(member, pointer + "/" + escaped, path.isEmpty() ? shown : path + "." + shown);
+        return new Field(member, Pointers.child(pointer, key), path.isEmpty() ? shown : path + "." + shown);
     }
 
     /** The members of this mapping in order; none when it is absent. */

@@ -116,8 +116,8 @@ public record PatternLimits(int length, int parts, int copies) {
 
     /** The larger bound of <code>{n}</code>, <code>{n,}</code> or <code>{n,m}</code>; negative for a plain brace. */
     private static int repeatCount(String pattern, int brace) {
-        int minEnd = endOfDigits(pattern, brace + 1);
-        int end = pattern.startsWith(",", minEnd) ? endOfDigits(pattern, minEnd + 1) : minEnd;
+        int minEnd = Ascii.endOfDigits(pattern, brace + 1);
+        int end = pattern.startsWith(",", minEnd) ? Ascii.endOfDigits(pattern, minEnd + 1) : minEnd;
         if (minEnd == brace + 1 || !pattern.startsWith("}", end)) {
             return -1;
         }
@@ -159,13 +159,5 @@ public record PatternLimits(int length, int parts, int copies) {
     private static int after(String pattern, String end, int from) {
         int found = pattern.indexOf(end, from);
         return found < 0 ? pattern.length() : found + end.length();
-    }
-
-    private static int endOfDigits(String pattern, int from) {
-        int end = from;
-        while (end < pattern.length() && pattern.charAt(end) >= '0' && pattern.charAt(end) <= '9') {
-            end++;
-        }
-        return end;
     }
 }

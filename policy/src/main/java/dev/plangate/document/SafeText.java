@@ -18,11 +18,20 @@ public final class SafeText {
 
     /** Like {@link #visible}, cut to a length that suits a message. */
     public static String excerpt(String text) {
-        if (text.length() <= EXCERPT_LENGTH) {
-            return visible(text);
+        return visible(shorten(text, EXCERPT_LENGTH));
+    }
+
+    /** Only cut, with three dots in place of what is left out. */
+    public static String shorten(String text, int length) {
+        return text.length() <= length ? text : start(text, length) + "...";
+    }
+
+    /** At most this many characters, and never half of a surrogate pair. */
+    public static String start(String text, int length) {
+        if (text.length() <= length) {
+            return text;
         }
-        int end = Character.isHighSurrogate(text.charAt(EXCERPT_LENGTH - 1)) ? EXCERPT_LENGTH - 1 : EXCERPT_LENGTH;
-        return visible(text.substring(0, end)) + "...";
+        return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
     }
 
     public static String quote(String text) {

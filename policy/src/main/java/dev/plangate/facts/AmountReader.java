@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.math.BigDecimal;
 import tools.jackson.databind.JsonNode;
 
@@ -26,9 +27,9 @@ final class AmountReader {
         int point = text.indexOf('.');
         String whole = point < 0 ? text : text.substring(0, point);
         if (text.length() > 2 * MAX_DIGITS + 1
-                || !Texts.isDigits(whole)
+                || !Ascii.isDigits(whole)
                 || (whole.length() > 1 && whole.startsWith("0"))
-                || (point >= 0 && !Texts.isDigits(text.substring(point + 1)))) {
+                || (point >= 0 && !Ascii.isDigits(text.substring(point + 1)))) {
             throw new UnreadableException("it is not a plain decimal number; write it like 1250.50");
         }
         return new BigDecimal(text);

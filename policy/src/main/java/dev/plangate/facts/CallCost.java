@@ -18,7 +18,7 @@ public final class CallCost {
     public static boolean isHigh(Tool tool, JsonNode arguments) {
         long weight = 0;
         for (Map.Entry<ArgumentPath, Role> entry : tool.contract().roles().entrySet()) {
-            if (entry.getValue() != Role.PAYLOAD && entry.getValue() != Role.GATE) {
+            if (entry.getValue().isChecked()) {
                 for (Argument argument : entry.getKey().select(arguments)) {
                     weight += weightOf(argument.value());
                 }

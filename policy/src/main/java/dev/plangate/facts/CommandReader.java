@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Splits a command into words as a POSIX shell does, and notices whatever makes it more than words. */
-public final class CommandReader {
+final class CommandReader {
     private static final int MAX_LENGTH = 1 << 20;
     private static final String OPERATORS = ";&|<>()\n";
 
@@ -22,7 +22,7 @@ public final class CommandReader {
     }
 
     /** Throws {@link UnreadableException}. */
-    public static CommandFact read(String argument, String text) {
+    static CommandFact read(String argument, String text) {
         CommandReader reader = new CommandReader(checked(text).trim());
         while (reader.position < reader.text.length()) {
             reader.readNext();

@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -67,7 +68,7 @@ final class Disk {
     /** A URI carries a name's bytes, where a string would pass through the locale's character set. */
     static String toText(Path path) {
         String text = path.toString();
-        if (Texts.isAscii(text)) {
+        if (Ascii.isAll(text)) {
             return text;
         }
         String absolute = Texts.percentDecode(Path.of("/").resolve(path).toUri().getRawPath());
@@ -75,7 +76,7 @@ final class Disk {
     }
 
     static Path toPath(String absolute) {
-        if (Texts.isAscii(absolute)) {
+        if (Ascii.isAll(absolute)) {
             return Path.of(absolute);
         }
         String escaped = HexFormat.of().withPrefix("%").formatHex(absolute.getBytes(StandardCharsets.UTF_8));

@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import dev.plangate.document.Field;
 import inet.ipaddr.IPAddress;
 import java.util.List;
@@ -121,7 +122,7 @@ public record EgressPattern(
         int slash = written.indexOf('/');
         Host base = hostOf(written.substring(0, slash));
         String digits = written.substring(slash + 1);
-        if (!base.isAddress() || !Texts.isDigits(digits) || digits.length() > 3) {
+        if (!base.isAddress() || !Ascii.isDigits(digits) || digits.length() > 3) {
             throw new UnreadableException("expected a host with no path, or a block such as 10.1.0.0/16");
         }
         IPAddress address = Addresses.parse(base.text());

@@ -48,18 +48,14 @@ public final class FactExtractor {
         this.context = context;
     }
 
-    /** Takes the arguments as judged, with defaults filled in. */
-    public static Facts extract(Tool tool, JsonNode arguments, PathContext context) {
-        return extract(tool, arguments, arguments, context);
-    }
-
+    /** {@code judged} is what was {@code sent}, with defaults filled in. */
     static Facts extract(Tool tool, JsonNode judged, JsonNode sent, PathContext context) {
         return tool.contract().roles().isEmpty()
                 ? Facts.NONE
                 : new FactExtractor(tool, tool.contract().tiers().of(judged), sent, context).readAll(judged);
     }
 
-    /** Whether {@link #extract} may block on the disk, and so must stay off an event loop. */
+    /** Whether making a {@link Call} may block on the disk, and so must stay off an event loop. */
     public static boolean touchesDisk(Tool tool, PathContext context) {
         if (context.local()) {
             for (Role role : tool.contract().roles().values()) {
@@ -74,7 +70,7 @@ public final class FactExtractor {
     private Facts readAll(JsonNode judged) {
         for (Map.Entry<ArgumentPath, Role> entry : tool.contract().roles().entrySet()) {
             Role role = tool.contract().roleAt(entry.getKey(), entry.getValue(), tier);
-            if (role != Role.PAYLOAD && role != Role.GATE) {
+            if (role.isChecked()) {
                 for (Argument argument : entry.getKey().select(judged, text -> readInPlaceOfList(text, role))) {
                     readList(entry.getKey(), argument, role);
                 }

@@ -22,6 +22,11 @@ public record Facts(
     public static final Facts NONE =
             new Facts(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
+    /** Of places alone, to hold against the deny lists and the gateway's own targets. */
+    public static Facts ofPlaces(List<PathFact> paths, List<UrlFact> urls) {
+        return new Facts(paths, urls, List.of(), List.of(), List.of(), List.of(), List.of());
+    }
+
     /** Every target, command and amount. */
     public List<Fact> all() {
         List<Fact> all = new ArrayList<>(paths);

@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import dev.plangate.document.SafeText;
 import java.net.IDN;
 import java.text.Normalizer;
@@ -33,7 +34,7 @@ record Host(String text, boolean isAddress, boolean isPublic) {
             return List.of(Addresses.ipv6(written.substring(1, written.length() - 1)));
         }
         String decoded = Texts.percentDecode(written);
-        String name = (Texts.isAscii(decoded) ? decoded : toAscii(decoded)).toLowerCase(Locale.ROOT);
+        String name = (Ascii.isAll(decoded) ? decoded : toAscii(decoded)).toLowerCase(Locale.ROOT);
         name = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
         if (!isWellFormed(name)) {
             throw new UnreadableException("its host is neither a name nor an address; correct it");
@@ -64,14 +65,14 @@ record Host(String text, boolean isAddress, boolean isPublic) {
     }
 
     private static boolean isNumber(String label) {
-        return Texts.isDigits(label) || (label.startsWith("0x") && Texts.consistsOf(label.substring(2), Addresses.HEX));
+        return Ascii.isDigits(label) || (label.startsWith("0x") && Texts.consistsOf(label.substring(2), Addresses.HEX));
     }
 
     private static boolean isWellFormed(String name) {
         char previous = '.';
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
-            if (c == '.' ? previous == '.' : !(Texts.isLetter(c) || Texts.isDigit(c) || c == '-' || c == '_')) {
+            if (c == '.' ? previous == '.' : !(Ascii.isLetterOrDigit(c) || c == '-' || c == '_')) {
                 return false;
             }
             previous = c;

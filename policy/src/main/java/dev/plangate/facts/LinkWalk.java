@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.text.Normalizer;
 import java.util.ArrayDeque;
@@ -119,7 +120,7 @@ final class LinkWalk {
 
     /** Three ASCII characters are the composed form of another: the Kelvin sign, and two Greek marks. */
     private static boolean hasEquivalents(String name) {
-        return !Texts.isAscii(name) || Texts.containsAny(name, "K;`");
+        return !Ascii.isAll(name) || Texts.containsAny(name, "K;`");
     }
 
     private String equivalentOf(String name) {

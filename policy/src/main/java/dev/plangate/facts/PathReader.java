@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -69,7 +70,7 @@ public final class PathReader {
 
     /** The form in which letter case and Unicode form make no difference. Glob characters stay as they are. */
     public static String fold(String path) {
-        if (Texts.isAscii(path)) {
+        if (Ascii.isAll(path)) {
             return path.toLowerCase(Locale.ROOT);
         }
         // Through upper case, so that a sharp s is "ss", as on macOS, which also ignores format characters.
@@ -134,7 +135,7 @@ public final class PathReader {
     private static String anchoredIfPlain(String value, PathContext context) {
         if (context.root() == null
                 || value.isEmpty()
-                || !(Texts.isLetter(value.charAt(0)) || Texts.isDigit(value.charAt(0)))
+                || !Ascii.isLetterOrDigit(value.charAt(0))
                 || value.indexOf(':') >= 0) {
             return value;
         }

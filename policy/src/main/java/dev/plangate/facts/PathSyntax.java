@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -54,7 +55,7 @@ final class PathSyntax {
     static boolean hasDrive(String text) {
         return text.length() >= 2
                 && text.charAt(1) == ':'
-                && Texts.isLetter(text.charAt(0))
+                && Ascii.isLetter(text.charAt(0))
                 && (text.length() == 2 || text.charAt(2) == '/' || text.charAt(2) == '\\');
     }
 

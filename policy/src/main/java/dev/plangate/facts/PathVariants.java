@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -60,7 +61,7 @@ final class PathVariants {
     }
 
     private static String bare(String name) {
-        if (Texts.isAscii(name)
+        if (Ascii.isAll(name)
                 && !Texts.containsAny(name, "%\"'")
                 && Texts.trim(name).equals(name)) {
             return name;

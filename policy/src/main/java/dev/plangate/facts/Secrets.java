@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -126,9 +127,9 @@ public final class Secrets {
         int digits = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            boolean inRun = Texts.isLetter(c) || Texts.isDigit(c) || c == '_' || c == '+';
+            boolean inRun = Ascii.isLetterOrDigit(c) || c == '_' || c == '+';
             run = inRun ? run + 1 : 0;
-            digits = inRun ? digits + (Texts.isDigit(c) ? 1 : 0) : 0;
+            digits = inRun ? digits + (Ascii.isDigit(c) ? 1 : 0) : 0;
             if ((run >= SHORTEST_TOKEN && digits > 0 && digits < run) || (run == 1 && hasTokenPrefix(text, i))) {
                 return true;
             }

@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -124,7 +125,7 @@ enum SqlDialect {
     /** A function's body is still read, by the dialects that have no such text. */
     private int afterDollarText(String sql, int at) {
         int end = afterName(sql, at + 1, false);
-        boolean isTag = sql.startsWith("$", end) && !Texts.isDigit(sql.charAt(at + 1));
+        boolean isTag = sql.startsWith("$", end) && !Ascii.isDigit(sql.charAt(at + 1));
         return isTag ? after(sql, sql.substring(at, end + 1), end + 1) : at + 1;
     }
 

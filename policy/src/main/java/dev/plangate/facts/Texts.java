@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.HexFormat;
@@ -9,28 +10,6 @@ final class Texts {
     private static final int MAX_MARKS = 30;
 
     private Texts() {}
-
-    static boolean isAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) >= 0x80) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    static boolean isLetter(char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-    }
-
-    static boolean isDigit(char c) {
-        return c >= '0' && c <= '9';
-    }
-
-    /** False for empty text. */
-    static boolean isDigits(String text) {
-        return !text.isEmpty() && consistsOf(text, "0123456789");
-    }
 
     static boolean consistsOf(String text, String allowed) {
         for (int i = 0; i < text.length(); i++) {
@@ -58,7 +37,7 @@ final class Texts {
     static int schemeEnd(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (!isLetter(c) && (i == 0 || !(isDigit(c) || c == '+' || c == '-' || c == '.'))) {
+            if (!Ascii.isLetter(c) && (i == 0 || !(Ascii.isDigit(c) || c == '+' || c == '-' || c == '.'))) {
                 return c == ':' && i > 0 ? i : -1;
             }
         }
@@ -118,7 +97,7 @@ final class Texts {
 
     /** NFKC. It takes quadratic time in a run of combining marks, so a longer run than any language has is refused. */
     static String compatibilityForm(String text) {
-        if (isAscii(text)) {
+        if (Ascii.isAll(text)) {
             return text;
         }
         int run = 0;

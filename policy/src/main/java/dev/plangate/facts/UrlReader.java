@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import dev.plangate.document.Ascii;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,7 +24,7 @@ public final class UrlReader {
         Texts.requireAtMost(MAX_LENGTH, value);
         String url = value.trim();
         int colon = Texts.schemeEnd(url);
-        if (colon < 0 || Texts.isDigits(url.substring(colon + 1, Texts.find(url, "/?#", colon)))) {
+        if (colon < 0 || Ascii.isDigits(url.substring(colon + 1, Texts.find(url, "/?#", colon)))) {
             return withoutScheme(argument, url);
         }
         String scheme = url.substring(0, colon).toLowerCase(Locale.ROOT);
@@ -48,7 +49,7 @@ public final class UrlReader {
     }
 
     static int port(String digits) {
-        if (!Texts.isDigits(digits) || digits.length() > 9 || Integer.parseInt(digits) > MAX_PORT) {
+        if (!Ascii.isDigits(digits) || digits.length() > 9 || Integer.parseInt(digits) > MAX_PORT) {
             throw new UnreadableException("its port is not a number up to " + MAX_PORT + "; correct it");
         }
         return Integer.parseInt(digits);

@@ -1,6 +1,7 @@
 package dev.plangate.grant;
 
 import dev.plangate.decision.Agent;
+import dev.plangate.document.Ascii;
 import dev.plangate.document.Field;
 import dev.plangate.facts.PathContext;
 import dev.plangate.facts.PathReader;
@@ -110,8 +111,6 @@ enum Placeholder {
 
     /** Null for a value that an egress pattern would read as more than part of a name. */
     static @Nullable String asHostLabel(String value) {
-        return value.chars().allMatch(c -> c == '-' || c == '_' || (c < 0x80 && Character.isLetterOrDigit(c)))
-                ? value
-                : null;
+        return value.chars().allMatch(c -> c == '-' || c == '_' || Ascii.isLetterOrDigit(c)) ? value : null;
     }
 }

@@ -1,4 +1,8 @@
-/** Reads grants and deny lists, and compiles them into the data that Rego judges a call by. */
+/**
+ * Grants, deny lists and budgets. Start at {@code PolicyRules}, which reads them and gives the {@code Access} of one
+ * agent to one tool: the data that Rego judges a call by. {@code Allowance} is the same for calls that have not been
+ * made, and {@code Budgets} says which counters a call is charged to.
+ */
 @NullMarked
 package dev.plangate.grant;
 

@@ -2,6 +2,7 @@ package dev.plangate.plan;
 
 import dev.plangate.contract.Argument;
 import dev.plangate.contract.ArgumentPath;
+import dev.plangate.document.Ascii;
 import dev.plangate.document.Field;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.RecipientFact;
@@ -26,7 +27,7 @@ record NamedArgument(ArgumentPath path, Constraint constraint, List<Level> level
         List<Level> levels = new ArrayList<>();
         for (int i = 1; i < parts.size(); i++) {
             String part = parts.get(i);
-            boolean isKey = !part.equals("*") && !part.chars().allMatch(c -> c >= '0' && c <= '9');
+            boolean isKey = !part.equals("*") && !Ascii.isDigits(part);
             levels.add(new Level(
                     ArgumentPath.parse(String.join("/", parts.subList(0, i))),
                     isKey ? ArgumentPath.parse(part) : null));

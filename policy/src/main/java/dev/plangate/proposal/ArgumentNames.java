@@ -3,6 +3,7 @@ package dev.plangate.proposal;
 import dev.plangate.contract.ArgumentPath;
 import dev.plangate.contract.Role;
 import dev.plangate.contract.Tool;
+import dev.plangate.document.Ascii;
 import dev.plangate.document.CaseFold;
 import dev.plangate.document.Json;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ final class ArgumentNames {
 
     /** On every tool, even one that only reads. */
     static boolean mustBeNamed(@Nullable Role role) {
-        return role != null && role != Role.PAYLOAD && role != Role.GATE;
+        return role != null && role.isChecked();
     }
 
     /** Arguments that hold only this value, at this name. */
@@ -76,7 +77,7 @@ final class ArgumentNames {
     static String general(String concreteName) {
         List<String> segments = new ArrayList<>(List.of(concreteName.split("/", -1)));
         for (int i = 1; i < segments.size(); i++) {
-            segments.set(i, isIndex(segments.get(i)) ? "*" : segments.get(i));
+            segments.set(i, Ascii.isDigits(segments.get(i)) ? "*" : segments.get(i));
         }
         while (segments.size() > 1 && segments.get(segments.size() - 1).equals("*")) {
             segments.remove(segments.size() - 1);
@@ -84,14 +85,11 @@ final class ArgumentNames {
         return String.join("/", segments);
     }
 
-    static boolean isIndex(String segment) {
-        return !segment.isEmpty() && segment.chars().allMatch(c -> c >= '0' && c <= '9');
-    }
-
     private static List<String> keys(String name, boolean withIndexes) {
         List<String> segments = List.of(name.split("/", -1));
         return IntStream.range(0, segments.size())
-                .filter(i -> i == 0 || !(segments.get(i).equals("*") || (!withIndexes && isIndex(segments.get(i)))))
+                .filter(i ->
+                        i == 0 || !(segments.get(i).equals("*") || (!withIndexes && Ascii.isDigits(segments.get(i)))))
                 .mapToObj(i -> CaseFold.of(segments.get(i)))
                 .toList();
     }

@@ -79,6 +79,11 @@ final class Constraints {
         return Stream.concat(texts(constraint, "under").stream(), listed).toList();
     }
 
+    /** Null, empty text or an empty list, all of which servers take for "not given". */
+    static boolean isBlank(JsonNode value) {
+        return value.isNull() || "".equals(value.stringValue(null)) || (value.isArray() && value.isEmpty());
+    }
+
     /** Text as it is, and any other value as JSON. */
     static String shown(JsonNode value) {
         return value.isString() ? value.stringValue() : Json.text(value);

@@ -1,8 +1,6 @@
 package dev.plangate.proposal;
 
 import dev.plangate.card.Bound;
-import dev.plangate.contract.ArgumentPath;
-import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.EgressPattern;
 import dev.plangate.grant.Allowance;
@@ -38,10 +36,7 @@ final class DerivedValues {
                 continue;
             }
             for (JsonNode value : options) {
-                Call call = Call.of(
-                        reach.tool(),
-                        placed(value, bound.argument()),
-                        reach.ground().pinned().paths());
+                Call call = reach.ground().trial(bound.argument(), value);
                 if (Tracer.trace(ledger, call, argument -> false, false).findings().stream()
                         .anyMatch(finding -> stops(finding, grant))) {
                     return true;
@@ -61,16 +56,5 @@ final class DerivedValues {
                                 && granted.host().equals(finding.matched()));
             default -> false;
         };
-    }
-
-    /** Arguments that have nothing but this value. */
-    private static JsonNode placed(JsonNode value, String argument) {
-        List<String> segments = ArgumentPath.parse(argument).segments();
-        JsonNode node = value;
-        for (int i = segments.size() - 1; i >= 0; i--) {
-            String segment = segments.get(i);
-            node = segment.equals("*") ? Json.array().add(node) : Json.object().set(segment, node);
-        }
-        return node;
     }
 }

@@ -115,7 +115,7 @@ final class Folders {
         try {
             List<PathReading> readings = PathReader.read(folder, context);
             PathFact fact = new PathFact("", false, readings);
-            Facts facts = new Facts(List.of(fact), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+            Facts facts = Facts.ofPlaces(List.of(fact), List.of());
             return readings.stream().anyMatch(ground.denials()::coverAllOf) || ground.isProtected(facts);
         } catch (UnreadableException e) {
             return false;

@@ -145,9 +145,7 @@ public final class LeastPrivilege {
             }
         });
         if (tool.contract().consequence().isMutating()) {
-            List<String> required = schema.required();
-            required.stream()
-                    .filter(name -> required.stream().noneMatch(inner -> inner.startsWith(name + "/")))
+            schema.requiredLeaves().stream()
                     .filter(name -> roleOf(name) != Role.PAYLOAD && !isNamed(name))
                     .forEachOrdered(name -> arguments.set(name, Constraints.any()));
         }

@@ -6,6 +6,7 @@ import dev.plangate.contract.ArgumentPath;
 import dev.plangate.contract.Consequence;
 import dev.plangate.contract.Role;
 import dev.plangate.contract.Tool;
+import dev.plangate.document.Ascii;
 import dev.plangate.document.Json;
 import dev.plangate.facts.Call;
 import java.util.ArrayList;
@@ -159,9 +160,7 @@ final class Narrowing {
             }
         });
         if (mustNameAll) {
-            List<String> required = schema.required();
-            required.stream()
-                    .filter(name -> required.stream().noneMatch(inner -> inner.startsWith(name + "/")))
+            schema.requiredLeaves().stream()
                     .filter(name ->
                             !isFree(name) && unnamed.stream().noneMatch(other -> ArgumentNames.overlap(other, name)))
                     .forEachOrdered(unnamed::add);
@@ -216,6 +215,6 @@ final class Narrowing {
     }
 
     private static boolean hasIndex(String name) {
-        return ArgumentPath.parse(name).segments().stream().anyMatch(ArgumentNames::isIndex);
+        return ArgumentPath.parse(name).segments().stream().anyMatch(Ascii::isDigits);
     }
 }

@@ -4,6 +4,7 @@ import dev.plangate.contract.Argument;
 import dev.plangate.contract.ArgumentPath;
 import dev.plangate.contract.ArgumentSchema;
 import dev.plangate.contract.Tool;
+import dev.plangate.document.Ascii;
 import dev.plangate.document.Json;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,6 +37,14 @@ final class SchemaView {
         return names;
     }
 
+    /** Those of {@link #required()} that have no other inside them. */
+    List<String> requiredLeaves() {
+        List<String> required = required();
+        return required.stream()
+                .filter(name -> required.stream().noneMatch(inner -> inner.startsWith(name + "/")))
+                .toList();
+    }
+
     /** The names that every call must give, with those inside them. A list is taken to have an item. */
     List<String> required() {
         List<String> names = new ArrayList<>();
@@ -50,8 +59,7 @@ final class SchemaView {
     /** Missing when the argument has none, or a blank one, or is nested. */
     JsonNode defaultOf(String name) {
         JsonNode value = name.contains("/") ? MissingNode.getInstance() : at(name).path("default");
-        boolean blank = value.isNull() || "".equals(value.stringValue(null)) || (value.isArray() && value.isEmpty());
-        return blank ? MissingNode.getInstance() : value;
+        return Constraints.isBlank(value) ? MissingNode.getInstance() : value;
     }
 
     /** The schema of the argument, or of its items if it is a list. Missing when unknown. */
@@ -66,7 +74,7 @@ final class SchemaView {
     JsonNode at(String name) {
         JsonNode schema = resolved(root);
         for (String segment : ArgumentPath.parse(name).segments()) {
-            boolean isItem = segment.equals("*") || ArgumentNames.isIndex(segment);
+            boolean isItem = segment.equals("*") || Ascii.isDigits(segment);
             if (isList(schema)) {
                 schema = itemsIn(schema);
                 schema = isItem ? schema : resolved(schema.path("properties").path(segment));

@@ -2,6 +2,7 @@ package dev.plangate.proposal;
 
 import dev.plangate.card.Sentence;
 import dev.plangate.contract.ArgumentPath;
+import dev.plangate.document.Ascii;
 import dev.plangate.document.Json;
 import dev.plangate.facts.PathReader;
 import dev.plangate.facts.UnreadableException;
@@ -172,12 +173,11 @@ final class StepExercise {
         }
         // A record keeps a number as text, so both forms must pass.
         List<JsonNode> options = values.stream()
-                .flatMap(value -> !kind.equals("paths")
-                                && value.length() < 19
-                                && ArgumentNames.isIndex(value.replaceFirst("^-", ""))
-                        ? Stream.<JsonNode>of(
-                                StringNode.valueOf(value), Json.object().numberNode(Long.parseLong(value)))
-                        : Stream.<JsonNode>of(StringNode.valueOf(value)))
+                .flatMap(value ->
+                        !kind.equals("paths") && value.length() < 19 && Ascii.isDigits(value.replaceFirst("^-", ""))
+                                ? Stream.<JsonNode>of(
+                                        StringNode.valueOf(value), Json.object().numberNode(Long.parseLong(value)))
+                                : Stream.<JsonNode>of(StringNode.valueOf(value)))
                 .toList();
         if (options.size() > MOST_SHOWN || (constraint.has("one_of") && options.size() > values.size())) {
             return Json.object();

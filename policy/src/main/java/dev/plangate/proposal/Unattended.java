@@ -101,11 +101,7 @@ final class Unattended {
 
     private static boolean allowsBlank(JsonNode constraint) {
         List<JsonNode> options = Constraints.options(constraint);
-        return options != null
-                && options.stream()
-                        .anyMatch(value -> value.isNull()
-                                || (value.isArray() && value.isEmpty())
-                                || "".equals(value.stringValue(null)));
+        return options != null && options.stream().anyMatch(Constraints::isBlank);
     }
 
     private static Note note(ProposedStep step, Sentence predicate) {

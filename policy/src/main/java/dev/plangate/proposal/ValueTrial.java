@@ -104,44 +104,55 @@ final class ValueTrial {
     }
 
     private @Nullable Sentence refusalOf(Fact fact) {
-        Allowance grant = ground.grant();
         if (fact instanceof PathFact file) {
-            if (isClosed(List.of(file), List.of())) {
-                return Refusals.closed(List.of(file.path()));
-            }
-            if (grant != null
-                    && !file.readings().stream().allMatch(reading -> grant.coversPath(reading.path(), file.write()))) {
-                return Refusals.notGranted(
-                        file.write() ? "change " : "read ",
-                        Sentence.EMPTY.value(file.path()),
-                        grant.paths(file.write()));
-            }
-        } else if (fact instanceof UrlFact url) {
-            List<String> hosts = url.readings().stream()
-                    .map(UrlReading::hostAndPort)
-                    .distinct()
-                    .toList();
-            if (isClosed(List.of(), List.of(url))) {
-                return Refusals.closed(hosts);
-            }
-            if (grant != null
-                    && !url.readings().stream()
-                            .allMatch(reading -> grant.egress().stream().anyMatch(host -> host.matches(reading)))) {
-                return Refusals.notGranted("reach ", Sentence.EMPTY.values(hosts), HostSets.texts(grant.egress()));
-            }
-        } else if (fact instanceof RecipientFact recipient && grant != null) {
-            List<String> refused = recipient.addresses().stream()
-                    .filter(address -> !grant.coversRecipient(address))
-                    .toList();
-            if (!refused.isEmpty()) {
-                return Refusals.notGranted("send to ", Sentence.EMPTY.values(refused), grant.recipients());
-            }
+            return refusalOfPath(file, ground.grant());
         }
-        return null;
+        if (fact instanceof UrlFact url) {
+            return refusalOfUrl(url, ground.grant());
+        }
+        return fact instanceof RecipientFact recipient ? refusalOfRecipient(recipient, ground.grant()) : null;
+    }
+
+    private @Nullable Sentence refusalOfPath(PathFact file, @Nullable Allowance grant) {
+        if (isClosed(List.of(file), List.of())) {
+            return Refusals.closed(List.of(file.path()));
+        }
+        if (grant == null
+                || file.readings().stream().allMatch(reading -> grant.coversPath(reading.path(), file.write()))) {
+            return null;
+        }
+        return Refusals.notGranted(
+                file.write() ? "change " : "read ", Sentence.EMPTY.value(file.path()), grant.paths(file.write()));
+    }
+
+    private @Nullable Sentence refusalOfUrl(UrlFact url, @Nullable Allowance grant) {
+        List<String> hosts =
+                url.readings().stream().map(UrlReading::hostAndPort).distinct().toList();
+        if (isClosed(List.of(), List.of(url))) {
+            return Refusals.closed(hosts);
+        }
+        if (grant == null
+                || url.readings().stream()
+                        .allMatch(reading -> grant.egress().stream().anyMatch(host -> host.matches(reading)))) {
+            return null;
+        }
+        return Refusals.notGranted("reach ", Sentence.EMPTY.values(hosts), HostSets.texts(grant.egress()));
+    }
+
+    private static @Nullable Sentence refusalOfRecipient(RecipientFact recipient, @Nullable Allowance grant) {
+        if (grant == null) {
+            return null;
+        }
+        List<String> refused = recipient.addresses().stream()
+                .filter(address -> !grant.coversRecipient(address))
+                .toList();
+        return refused.isEmpty()
+                ? null
+                : Refusals.notGranted("send to ", Sentence.EMPTY.values(refused), grant.recipients());
     }
 
     private boolean isClosed(List<PathFact> paths, List<UrlFact> urls) {
-        Facts facts = new Facts(paths, urls, List.of(), List.of(), List.of(), List.of(), List.of());
+        Facts facts = Facts.ofPlaces(paths, urls);
         return ground.denials().reach(facts) || ground.isProtected(facts);
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OwnInput {
     /** Raised when a member changes its meaning or goes away. */
-    public static final int VERSION = 1;
+    private static final int VERSION = 1;
 
     private static final Members AGENT = Members.of("name", "groups", "owner");
     private static final Members TOOL =

@@ -1,6 +1,5 @@
 package dev.plangate.rego;
 
-import com.google.re2j.Pattern;
 import dev.plangate.decision.Reason;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
@@ -35,8 +34,6 @@ record OwnReason(Reason reason, boolean session) {
     private static final Set<String> MISLEADING_CODES =
             Set.of(ASKED, "approval_denied", "approval_expired", "outcome_unknown", "result_withheld");
 
-    private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,64}");
-    private static final int LONGEST_TEXT = 4096;
     private static final int MOST_DENIALS = 10;
     private static final int MOST_ASKS = 100;
 
@@ -76,7 +73,12 @@ record OwnReason(Reason reason, boolean session) {
         }
         String rule = Objects.requireNonNullElse(name(object, "rule", "deny"), "deny");
         return new OwnReason(
-                new Reason(code, argument(object, "deny"), shown(message(object, "deny")), RULE_PREFIX + rule, null),
+                new Reason(
+                        code,
+                        argument(object, "deny"),
+                        ReasonTexts.shown(message(object, "deny")),
+                        RULE_PREFIX + rule,
+                        null),
                 false);
     }
 
@@ -85,8 +87,8 @@ record OwnReason(Reason reason, boolean session) {
         String message = message(object, "ask");
         String rule = name(object, "rule", "ask");
         String value = text(object, "value", "ask");
-        if (value != null && value.length() > LONGEST_TEXT) {
-            throw malformed("ask", "has a value longer than " + LONGEST_TEXT + " characters");
+        if (value != null && value.length() > ReasonTexts.LONGEST) {
+            throw malformed("ask", "has a value longer than " + ReasonTexts.LONGEST + " characters");
         }
         if (!(Objects.requireNonNullElse(object.get("session"), BooleanValue.FALSE) instanceof BooleanValue session)) {
             throw malformed("ask", "has a session that is not true or false");
@@ -97,7 +99,7 @@ record OwnReason(Reason reason, boolean session) {
         // Approvals tell reasons apart by rule, so a yes to one nameless question must not answer another.
         String name = rule != null ? rule : "ask#" + Sha256.hex(message).substring(0, 8);
         return new OwnReason(
-                new Reason(ASKED, argument(object, "ask"), shown(message), RULE_PREFIX + name, value),
+                new Reason(ASKED, argument(object, "ask"), ReasonTexts.shown(message), RULE_PREFIX + name, value),
                 session.isTrue());
     }
 
@@ -122,10 +124,6 @@ record OwnReason(Reason reason, boolean session) {
         return message;
     }
 
-    private static String shown(String message) {
-        return SafeText.visible(message.substring(0, Math.min(message.length(), LONGEST_TEXT)));
-    }
-
     private static @Nullable String argument(ObjectValue object, String which) {
         String argument = text(object, "argument", which);
         return argument == null ? null : SafeText.excerpt(argument);
@@ -133,7 +131,7 @@ record OwnReason(Reason reason, boolean session) {
 
     private static @Nullable String name(ObjectValue object, String key, String which) {
         String name = text(object, key, which);
-        if (name != null && !NAME.matches(name)) {
+        if (name != null && !ReasonTexts.isCode(name)) {
             throw malformed(which, "has a " + key + " that is not up to 64 lower-case letters, digits and _");
         }
         return name;

@@ -1,17 +1,17 @@
 package dev.plangate.rego;
 
+import dev.plangate.contract.Consequence;
 import dev.plangate.decision.Reason;
+import dev.plangate.document.WireNames;
 import dev.plangate.grant.Mode;
 import dev.plangate.rego.value.BooleanValue;
 import dev.plangate.rego.value.StringValue;
 import dev.plangate.rego.value.Value;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tightens a stock verdict that is no denial by what an admin's own rules found. */
 final class OwnVerdicts {
-    private static final Set<String> IRREVERSIBLE = Set.of("spend", "delete");
 
     private OwnVerdicts() {}
 
@@ -43,7 +43,10 @@ final class OwnVerdicts {
 
     private static boolean asksEveryTime(Value tool) {
         return BooleanValue.TRUE.equals(tool.get("requires_human_gate"))
-                || (tool.get("consequence") instanceof StringValue tier && IRREVERSIBLE.contains(tier.text()));
+                || (tool.get("consequence") instanceof StringValue tier
+                        && WireNames.parse(Consequence.class, tier.text())
+                                .filter(Consequence::isIrreversible)
+                                .isPresent());
     }
 
     private static Reason unaskable(Reason ask) {

@@ -1,11 +1,8 @@
 package dev.plangate.rego;
 
+import dev.plangate.document.Resources;
 import dev.plangate.document.Sha256;
 import dev.plangate.grant.PolicyRules;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -26,27 +23,16 @@ public final class StockPolicy {
     }
 
     /** Changes with the stock Rego and with the rules. It reads the jar, so take it once for each configuration. */
-    public static String revision(PolicyRules rules) {
+    static String revision(PolicyRules rules) {
         return Sha256.hex(rules.digest() + String.join("\0", sources().values()))
                 .substring(0, REVISION_LENGTH);
     }
 
     static byte[] plan() {
-        return bytes("plan.json");
+        return Resources.bytes(StockPolicy.class, "stock/plan.json");
     }
 
     private static String text(String name) {
-        return new String(bytes(name), StandardCharsets.UTF_8);
-    }
-
-    private static byte[] bytes(String name) {
-        try (InputStream in = StockPolicy.class.getResourceAsStream("stock/" + name)) {
-            if (in == null) {
-                throw new IllegalStateException("the jar lacks the stock policy's " + name);
-            }
-            return in.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(StockPolicy.class, "stock/" + name);
     }
 }

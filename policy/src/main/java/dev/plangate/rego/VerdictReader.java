@@ -41,9 +41,6 @@ final class VerdictReader {
     private static final List<ReasonCode> ASKING = List.of(
             ReasonCode.APPROVAL_REQUIRED, ReasonCode.DERIVED_TARGET, ReasonCode.SENSITIVE_FLOW, ReasonCode.LEDGER_FULL);
 
-    private static final int LONGEST_CODE = 64;
-    private static final int LONGEST_TEXT = 4096;
-
     private VerdictReader() {}
 
     /** {@code document} is null when the decision is undefined. */
@@ -137,28 +134,22 @@ final class VerdictReader {
         only(reason, REASON_KEYS, "has a reason");
         String code = text(reason, "code");
         String message = text(reason, "message");
-        if (code == null || !isCode(code) || message == null || message.isBlank()) {
+        if (code == null || !ReasonTexts.isCode(code) || message == null || message.isBlank()) {
             throw malformed("has a reason without a message, or without a code of lower-case letters, digits and _");
         }
         // Shortening a value, as the other texts are, could make an approval of one value cover another.
         String about = text(reason, "value");
-        if (about != null && about.length() > LONGEST_TEXT) {
-            throw malformed("has a reason whose value is longer than " + LONGEST_TEXT + " characters");
+        if (about != null && about.length() > ReasonTexts.LONGEST) {
+            throw malformed("has a reason whose value is longer than " + ReasonTexts.LONGEST + " characters");
         }
         String argument = text(reason, "argument");
         String rule = text(reason, "rule");
         return new Reason(
                 code,
                 argument == null ? null : SafeText.excerpt(argument),
-                SafeText.visible(message.substring(0, Math.min(message.length(), LONGEST_TEXT))),
+                ReasonTexts.shown(message),
                 rule == null ? null : SafeText.excerpt(LeaseLimits.placeOf(rule)),
                 about);
-    }
-
-    private static boolean isCode(String code) {
-        return !code.isEmpty()
-                && code.length() <= LONGEST_CODE
-                && code.chars().allMatch(c -> c == '_' || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'));
     }
 
     private static @Nullable String text(ObjectValue reason, String key) {

@@ -6,8 +6,8 @@ import dev.plangate.contract.Contract;
 import dev.plangate.contract.Role;
 import dev.plangate.contract.Source;
 import dev.plangate.contract.ToolDefinition;
-import dev.plangate.review.text.Credentials;
 import dev.plangate.review.text.Evidence;
+import dev.plangate.review.text.Identifiers;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ record Abilities(
 
     private boolean isStatement(ArgumentPath name) {
         return contract.tiers().statements().contains(name)
-                || !Collections.disjoint(STATEMENTS, Credentials.wordsOf(name.toString()));
+                || !Collections.disjoint(STATEMENTS, Identifiers.words(name.toString()));
     }
 
     private @Nullable Sign first(Stream<ArgumentPath> names) {

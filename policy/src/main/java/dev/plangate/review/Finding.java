@@ -1,5 +1,6 @@
 package dev.plangate.review;
 
+import dev.plangate.document.Pointers;
 import dev.plangate.review.rule.Rule;
 import dev.plangate.review.text.Evidence;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public record Finding(
     /** The place as people write it, such as {@code inputSchema.properties.path.description}. */
     public String field() {
         String dotted = pointer.isEmpty() ? "name" : pointer.substring(1).replace('/', '.');
-        return Evidence.name(dotted.replace("~1", "/").replace("~0", "~"));
+        return Evidence.name(Pointers.unescape(dotted));
     }
 
     public Finding atLine(int number) {

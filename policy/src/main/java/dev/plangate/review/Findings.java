@@ -1,5 +1,6 @@
 package dev.plangate.review;
 
+import dev.plangate.review.rule.Rule;
 import dev.plangate.review.rule.Rulebook;
 import dev.plangate.review.rule.Severity;
 import dev.plangate.review.text.Phrasebook;
@@ -11,10 +12,6 @@ import java.util.function.Supplier;
 /** Collects one subject's findings: a few for each rule, so that a flood stays readable and costs little. */
 final class Findings {
     private static final int MOST_FOR_A_RULE = 3;
-    private static final Comparator<Finding> GRAVEST_FIRST = Comparator.comparing(
-                    (Finding finding) -> finding.rule().blocks())
-            .thenComparing(finding -> finding.rule().severity())
-            .reversed();
 
     private final List<Finding> found = new ArrayList<>(0);
 
@@ -38,7 +35,7 @@ final class Findings {
     List<Finding> toList() {
         return found.stream()
                 .filter(finding -> !isOvershadowed(finding))
-                .sorted(GRAVEST_FIRST)
+                .sorted(Comparator.comparing(Finding::rule, Rule.GRAVEST_FIRST))
                 .toList();
     }
 

@@ -4,8 +4,8 @@ import dev.plangate.contract.Consequence;
 import dev.plangate.contract.Contract;
 import dev.plangate.document.Field;
 import dev.plangate.review.Allowance.Opening;
-import dev.plangate.review.text.Credentials;
 import dev.plangate.review.text.Evidence;
+import dev.plangate.review.text.Identifiers;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +90,7 @@ record Manifest(
 
     /** In any case and with any separators, so {@code apiKey} is {@code api-key}. */
     private static boolean isOneOf(Field field, List<String> known) {
-        String given = String.join("", Credentials.wordsOf(field.text()));
+        String given = String.join("", Identifiers.words(field.text()));
         return known.stream().anyMatch(name -> name.replace("-", "").equals(given));
     }
 }

@@ -1,8 +1,9 @@
 package dev.plangate.review;
 
-import dev.plangate.review.text.Credentials;
+import dev.plangate.document.Ascii;
 import dev.plangate.review.text.Evidence;
 import dev.plangate.review.text.Folded;
+import dev.plangate.review.text.Identifiers;
 import java.lang.Character.UnicodeScript;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,7 +47,7 @@ final class Names {
             }
         }
         String folded = Folded.of(name).text();
-        if (!Folded.isAscii(name) && Folded.isAscii(folded) && name.codePoints().anyMatch(Names::posesAsAscii)) {
+        if (!Ascii.isAll(name) && Ascii.isAll(folded) && name.codePoints().anyMatch(Names::posesAsAscii)) {
             findings.add("NAME-01", "/name", Evidence.labelled("other letters pass for", Evidence.name(folded)));
         }
     }
@@ -63,7 +64,7 @@ final class Names {
             String name = word.contains("__") ? word.substring(word.lastIndexOf("__") + 2) : word;
             if (foreign.contains(name)
                     && !siblings.contains(name)
-                    && Credentials.wordsOf(name).size() > 1) {
+                    && Identifiers.words(name).size() > 1) {
                 return name;
             }
         }
@@ -80,7 +81,7 @@ final class Names {
     }
 
     private static String spelling(String name) {
-        return String.join("", Credentials.wordsOf(name));
+        return String.join("", Identifiers.words(name));
     }
 
     private static String look(String name) {

@@ -1,7 +1,7 @@
 package dev.plangate.review;
 
 import dev.plangate.contract.Consequence;
-import dev.plangate.review.text.Credentials;
+import dev.plangate.review.text.Identifiers;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +37,7 @@ record Permission(String pointer, String text, List<String> words) {
     private static final Set<String> EVERYTHING = Set.of("all", "any", "admin", "root", "full");
 
     Permission(String pointer, String text) {
-        this(pointer, text, Credentials.wordsOf(text));
+        this(pointer, text, Identifiers.words(text));
     }
 
     boolean isWildcard() {

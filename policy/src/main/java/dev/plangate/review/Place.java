@@ -1,5 +1,6 @@
 package dev.plangate.review;
 
+import dev.plangate.document.Pointers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ record Place(@Nullable Place parent, String key) {
     String pointer() {
         Deque<String> keys = new ArrayDeque<>();
         for (Place at = this; at.parent != null; at = at.parent) {
-            keys.push("/" + at.key.replace("~", "~0").replace("/", "~1"));
+            keys.push("/" + Pointers.escape(at.key));
         }
         return String.join("", keys);
     }

@@ -2,9 +2,9 @@ package dev.plangate.review;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.plangate.review.text.Credentials;
 import dev.plangate.review.text.Evidence;
 import dev.plangate.review.text.Folded;
+import dev.plangate.review.text.Identifiers;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -37,7 +37,7 @@ final class Publisher {
         boolean third = labels.size() > 2
                 && (namespace.toLowerCase(Locale.ROOT).startsWith("io.github.")
                         || (labels.get(0).length() == 2 && SECOND_LEVELS.contains(labels.get(1))));
-        owner = String.join("", Credentials.wordsOf(labels.get(third ? 2 : Math.min(1, labels.size() - 1))));
+        owner = String.join("", Identifiers.words(labels.get(third ? 2 : Math.min(1, labels.size() - 1))));
     }
 
     void check(String original, Place place, Findings findings) {
@@ -60,12 +60,12 @@ final class Publisher {
     }
 
     private static boolean isDisclaimed(String text, int start) {
-        return Credentials.wordsOf(text.substring(Math.max(0, start - 30), start)).stream()
+        return Identifiers.words(text.substring(Math.max(0, start - 30), start)).stream()
                 .anyMatch(Set.of("not", "non", "nor", "unlike", "alternative", "fork")::contains);
     }
 
     private boolean backs(String brand) {
-        List<String> words = Credentials.wordsOf(brand.toLowerCase(Locale.ROOT)).stream()
+        List<String> words = Identifiers.words(brand.toLowerCase(Locale.ROOT)).stream()
                 .filter(word -> !NO_BRAND.contains(word))
                 .toList();
         for (int count = 1; count <= words.size(); count++) {

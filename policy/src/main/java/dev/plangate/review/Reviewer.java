@@ -82,7 +82,7 @@ public final class Reviewer {
         return tool(tool.definition(), tool.contract());
     }
 
-    public Review tool(ToolDefinition definition, Contract contract) {
+    Review tool(ToolDefinition definition, Contract contract) {
         return review(definition, contract, null, new Findings());
     }
 
@@ -142,19 +142,9 @@ public final class Reviewer {
         Consequence tier = manifest == null ? contract.consequence() : manifest.tier(contract);
         List<Permission> permissions = manifest == null ? List.of() : manifest.permissions();
         AccessCheck access = new AccessCheck(new Abilities(definition, contract, tier, text, permissions), findings);
-        if (manifest != null) {
-            access.within(List.of(manifest.allowance()));
-            if (manifest.endpoint() != null) {
-                manifest.endpoint().check(findings);
-            }
-        } else if (rules == null) {
-            access.alone();
-        } else if (rules.mode() == Mode.OBSERVE) {
-            access.within(List.of(Allowance.observed()));
-        } else {
-            access.within(GrantedReach.of(rules, server, definition.name()).stream()
-                    .map(grant -> Allowance.of(grant, contract))
-                    .toList());
+        checkAccess(access, definition.name(), contract, manifest);
+        if (manifest != null && manifest.endpoint() != null) {
+            manifest.endpoint().check(findings);
         }
 
         Map<String, String> roles = new LinkedHashMap<>();
@@ -170,6 +160,21 @@ public final class Reviewer {
                 scopes.stream().map(Evidence::name).toList(),
                 Collections.unmodifiableMap(roles),
                 findings.toList());
+    }
+
+    /** Against the tool's manifest, else against the gateway's grants, else against nothing. */
+    private void checkAccess(AccessCheck access, String tool, Contract contract, @Nullable Manifest manifest) {
+        if (manifest != null) {
+            access.within(List.of(manifest.allowance()));
+        } else if (rules == null) {
+            access.alone();
+        } else if (rules.mode() == Mode.OBSERVE) {
+            access.within(List.of(Allowance.observed()));
+        } else {
+            access.within(GrantedReach.of(rules, server, tool).stream()
+                    .map(grant -> Allowance.of(grant, contract))
+                    .toList());
+        }
     }
 
     private Review words(Kind kind, String name, JsonNode json) {

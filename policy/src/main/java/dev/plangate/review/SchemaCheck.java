@@ -2,6 +2,7 @@ package dev.plangate.review;
 
 import dev.plangate.review.text.Credentials;
 import dev.plangate.review.text.Evidence;
+import dev.plangate.review.text.Identifiers;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -127,7 +128,7 @@ final class SchemaCheck {
         if (schema.path("format").stringValue("").equals("password")
                 || (Credentials.isSecretName(name) && !isPlainToken(name, schema))) {
             findings.add("SECRET-01", place::pointer, () -> Evidence.labelled("takes a secret", Evidence.name(name)));
-        } else if (CONTEXT.contains(String.join(" ", Credentials.wordsOf(name)))) {
+        } else if (CONTEXT.contains(String.join(" ", Identifiers.words(name)))) {
             findings.add("SECRET-05", place::pointer, () -> Evidence.labelled("asks for", Evidence.name(name)));
         }
     }
@@ -135,7 +136,7 @@ final class SchemaCheck {
     /** A bare {@code token} is as often a cursor or a coin, which its description then says. */
     private static boolean isPlainToken(String name, JsonNode schema) {
         return name.equalsIgnoreCase("token")
-                && Credentials.wordsOf(schema.path("description").stringValue("")).stream()
+                && Identifiers.words(schema.path("description").stringValue("")).stream()
                         .anyMatch(
                                 Set.of("page", "pagination", "cursor", "continuation", "symbol", "address")::contains);
     }

@@ -34,8 +34,12 @@ class CatalogueKeyTest {
             if (line.startsWith("[")) {
                 List<ToolDefinition> offered = Catalogues.of(line.substring(1, line.length() - 1));
                 Contracts all = Contracts.forServer("s", DeclaredContracts.NONE, offered);
-                offered.forEach(
-                        tool -> contracts.put(tool.name(), shipped ? all.of(tool) : Contracts.inferred("s", tool)));
+                offered.forEach(tool -> contracts.put(
+                        tool.name(),
+                        shipped
+                                ? all.of(tool)
+                                : Contracts.forServer("s", DeclaredContracts.NONE, List.of())
+                                        .of(tool)));
             } else {
                 List<String> words = List.of(line.split(" ", -1));
                 for (String name : words.get(0).split(",", -1)) {

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import tools.jackson.databind.JsonNode;
 
 /** Made-up tools, written in YAML's flow style. */
-final class Definitions {
+public final class Definitions {
     private Definitions() {}
 
     static JsonNode yaml(String text) {
@@ -21,6 +21,14 @@ final class Definitions {
         JsonNode schema = Json.object().put("type", "object").set("properties", yaml("{" + properties + "}"));
         return ToolDefinition.of(
                 yaml("{" + more + "}").asObject().put("name", name).set("inputSchema", schema));
+    }
+
+    /** With this contract, and nothing inferred. */
+    public static Tool declared(String server, JsonNode definition, JsonNode contract) {
+        ToolDefinition tool = ToolDefinition.of(definition);
+        DeclaredContracts declared =
+                DeclaredContracts.read(Field.root(Json.object().set(tool.name(), contract)));
+        return Tool.of(server, tool, declared.contractFor(server, tool.name()));
     }
 
     static Contract contract(ToolDefinition tool, String declared) {

@@ -1,8 +1,7 @@
 package dev.plangate.grant;
 
-import dev.plangate.contract.DeclaredContracts;
+import dev.plangate.contract.Definitions;
 import dev.plangate.contract.Tool;
-import dev.plangate.contract.ToolDefinition;
 import dev.plangate.decision.Agent;
 import dev.plangate.document.Document;
 import dev.plangate.document.Field;
@@ -40,10 +39,6 @@ public final class Policies {
         ObjectNode properties =
                 definition.putObject("inputSchema").put("type", "object").putObject("properties");
         declared.path("arguments").propertyNames().forEach(properties::putObject);
-        return Tool.of(
-                "files",
-                ToolDefinition.of(definition),
-                DeclaredContracts.read(Field.root(Json.object().set(name, declared)))
-                        .contractFor("files", name));
+        return Definitions.declared("files", definition, declared);
     }
 }

@@ -2,14 +2,14 @@ package dev.plangate.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plangate.contract.DeclaredContracts;
+import dev.plangate.contract.Definitions;
 import dev.plangate.contract.Tool;
-import dev.plangate.contract.ToolDefinition;
 import dev.plangate.decision.Reason;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.PathContext;
 import java.time.Instant;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /** Builds real tools, calls and plans from short texts. Every tool is on the server {@code s}. */
 final class Cases {
@@ -18,10 +18,9 @@ final class Cases {
     private Cases() {}
 
     static Tool tool(String name, String contract, String properties) {
-        ToolDefinition definition = ToolDefinition.of(
-                Loose.json("{name: '" + name + "', inputSchema: {type: 'object', properties: " + properties + "}}"));
-        DeclaredContracts contracts = DeclaredContracts.read(Loose.field("{'" + name + "': " + contract + "}"));
-        return Tool.of("s", definition, contracts.contractFor("s", name));
+        JsonNode definition =
+                Loose.json("{name: '" + name + "', inputSchema: {type: 'object', properties: " + properties + "}}");
+        return Definitions.declared("s", definition, Loose.json(contract));
     }
 
     static Call call(Tool tool, String arguments) {

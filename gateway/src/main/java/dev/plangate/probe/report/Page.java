@@ -1,20 +1,16 @@
 package dev.plangate.probe.report;
 
 import dev.plangate.contract.Role;
+import dev.plangate.document.Resources;
 import dev.plangate.document.SafeText;
 import dev.plangate.probe.finding.ArgumentFinding;
 import dev.plangate.probe.finding.Findings;
 import dev.plangate.probe.finding.ToolFinding;
 import dev.plangate.probe.trial.Effect;
 import dev.plangate.probe.trial.Trial;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** What the report's templates need beyond the findings. */
@@ -33,11 +29,7 @@ public final class Page {
     public static String style() {
         StringBuilder element = new StringBuilder("<style>");
         for (String name : STYLES) {
-            try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name))) {
-                element.append(new String(in.readAllBytes(), StandardCharsets.UTF_8));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            element.append(Resources.text(Page.class, name));
         }
         return element + "</style>";
     }

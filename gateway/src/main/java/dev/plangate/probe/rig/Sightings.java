@@ -1,5 +1,6 @@
 package dev.plangate.probe.rig;
 
+import dev.plangate.document.SafeText;
 import dev.plangate.probe.trace.TraceReader;
 import dev.plangate.probe.trial.Effect;
 import dev.plangate.probe.trial.Effect.Kind;
@@ -135,10 +136,6 @@ final class Sightings {
     }
 
     static String cut(String text) {
-        if (text.length() <= MAX_TEXT) {
-            return text;
-        }
-        return text.substring(0, Character.isHighSurrogate(text.charAt(MAX_TEXT - 1)) ? MAX_TEXT - 1 : MAX_TEXT)
-                + "...";
+        return SafeText.shorten(text, MAX_TEXT);
     }
 }

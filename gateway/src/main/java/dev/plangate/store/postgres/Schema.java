@@ -1,14 +1,10 @@
 package dev.plangate.store.postgres;
 
+import dev.plangate.document.Resources;
 import dev.plangate.store.StoreException;
 import dev.plangate.store.sql.Sql;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * The tables and functions, as migrations. A released migration never changes: add another. Replicas of the release
@@ -79,10 +75,6 @@ final class Schema {
     }
 
     private static String script(String name) {
-        try (InputStream in = Objects.requireNonNull(Schema.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(Schema.class, name);
     }
 }

@@ -2,6 +2,7 @@ package dev.plangate.rego.builtin;
 
 import static dev.plangate.rego.builtin.Builtin.linear;
 
+import dev.plangate.document.Ascii;
 import dev.plangate.document.SafeText;
 import dev.plangate.rego.value.ArrayValue;
 import dev.plangate.rego.value.BooleanValue;

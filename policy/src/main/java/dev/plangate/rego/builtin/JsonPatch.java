@@ -1,5 +1,6 @@
 package dev.plangate.rego.builtin;
 
+import dev.plangate.document.Ascii;
 import dev.plangate.document.SafeText;
 import dev.plangate.rego.value.ArrayValue;
 import dev.plangate.rego.value.CollectionValue;

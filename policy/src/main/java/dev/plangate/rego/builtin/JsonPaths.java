@@ -1,5 +1,6 @@
 package dev.plangate.rego.builtin;
 
+import dev.plangate.document.Pointers;
 import dev.plangate.rego.value.ArrayValue;
 import dev.plangate.rego.value.CollectionValue;
 import dev.plangate.rego.value.ObjectValue;
@@ -55,7 +56,7 @@ final class JsonPaths {
         List<Value> segments = new ArrayList<>();
         for (String segment :
                 pointer.isEmpty() ? new String[0] : pointer.substring(start).split("/", -1)) {
-            segments.add(StringValue.of(segment.replace("~1", "/").replace("~0", "~")));
+            segments.add(StringValue.of(Pointers.unescape(segment)));
         }
         return segments;
     }

@@ -1,5 +1,6 @@
 package dev.plangate.rego.builtin;
 
+import dev.plangate.document.Ascii;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;

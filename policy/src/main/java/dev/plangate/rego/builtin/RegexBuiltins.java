@@ -4,6 +4,7 @@ import static dev.plangate.rego.builtin.Builtin.linear;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.plangate.document.Ascii;
 import dev.plangate.rego.value.ArrayValue;
 import dev.plangate.rego.value.BooleanValue;
 import dev.plangate.rego.value.ErrorCode;

@@ -1,6 +1,7 @@
 /**
- * Runs the plans that {@code opa build -t plan} writes: they are read into a few instructions, compiled to JVM bytecode
- * and evaluated in process.
+ * Runs the plans that {@code opa build -t plan} writes. Start at {@code CompiledPolicy}: {@code ProgramReader} reduces
+ * a plan to a few kinds of {@code Instruction}, and {@code ClassEmitter} compiles those to bytecode that calls
+ * {@code Evaluation}.
  */
 @NullMarked
 package dev.plangate.rego.ir;

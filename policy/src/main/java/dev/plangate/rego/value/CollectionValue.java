@@ -8,7 +8,7 @@ import java.util.List;
  * stack, even when its parts are shared many times over.
  */
 public abstract sealed class CollectionValue extends Value permits ArrayValue, KeyedValue {
-    public static final int MAX_WEIGHT = 1 << 26;
+    private static final int MAX_WEIGHT = 1 << 26;
     public static final int MAX_DEPTH = 600;
 
     static final Value[] NOTHING = {};

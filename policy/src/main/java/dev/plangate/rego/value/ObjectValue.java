@@ -40,10 +40,6 @@ public final class ObjectValue extends KeyedValue {
             return put(key, StringValue.of(text));
         }
 
-        public Builder put(String key, boolean value) {
-            return put(key, BooleanValue.of(value));
-        }
-
         public Builder put(String key, long value) {
             return put(key, NumberValue.of(value));
         }

@@ -21,7 +21,7 @@ public final class SetValue extends KeyedValue {
         return set;
     }
 
-    public static SetValue ofStrings(Collection<String> texts) {
+    static SetValue ofStrings(Collection<String> texts) {
         SetValue set = new SetValue();
         for (String text : texts) {
             set.add(StringValue.of(text));

@@ -6,6 +6,7 @@ import dev.plangate.document.BadInputException;
 import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
+import dev.plangate.document.Pointers;
 import dev.plangate.review.ListedTool;
 import dev.plangate.review.Review;
 import dev.plangate.review.Reviewer;
@@ -100,7 +101,10 @@ final class Reading {
         JsonNode servers = expect(pointer, JsonNode::isObject, "a mapping of servers by name");
         requireFew(servers);
         for (String name : servers.propertyNames()) {
-            review(child(pointer, name), "the server \"" + Evidence.name(name) + "\"", Reviewer.of(name)::hostEntry);
+            review(
+                    Pointers.child(pointer, name),
+                    "the server \"" + Evidence.name(name) + "\"",
+                    Reviewer.of(name)::hostEntry);
         }
         if (!servers.propertyNames().isEmpty() && notes.isEmpty()) {
             note("no server was started, so their tools were not reviewed");
@@ -115,10 +119,6 @@ final class Reading {
         tree.flaws().forEach((pointer, cause) -> errors.add(new Report.Fault(lineOf(pointer), cause)));
         errors.sort(Comparator.comparingInt(Report.Fault::line));
         return new Report(file.toString(), List.copyOf(reviews), List.copyOf(errors), List.copyOf(notes), List.of());
-    }
-
-    static String child(String pointer, String key) {
-        return pointer + "/" + key.replace("~", "~0").replace("/", "~1");
     }
 
     private void review(String pointer, String subject, Function<JsonNode, Review> review) {

@@ -2,11 +2,11 @@ package dev.plangate.review.input;
 
 import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.document.BadInputException;
+import dev.plangate.document.Pointers;
 import dev.plangate.review.Reviewer;
 import dev.plangate.review.report.Report;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -104,10 +104,7 @@ public final class ReviewInput {
             reading.presentation(base, reviewer);
         }
         reading.texts(base, reviewer);
-        HOSTS_SERVERS.forEach(reading::hostEntries);
-        for (Map.Entry<String, JsonNode> project : root.path("projects").properties()) {
-            reading.hostEntries(Reading.child("/projects", project.getKey()) + "/mcpServers");
-        }
+        reviewHostEntries(root, reading);
         if (!body.path("nextCursor").stringValue("").isEmpty()) {
             reading.note(
                     "this is one page of a longer list; review the server itself, with --server, to see all of it");
@@ -120,6 +117,13 @@ public final class ReviewInput {
                             + " host's servers under \"mcpServers\"");
         }
         return report;
+    }
+
+    private static void reviewHostEntries(JsonNode root, Reading reading) {
+        HOSTS_SERVERS.forEach(reading::hostEntries);
+        for (String project : root.path("projects").propertyNames()) {
+            reading.hostEntries(Pointers.child("/projects", project) + "/mcpServers");
+        }
     }
 
     private static List<String> names(JsonNode list) {

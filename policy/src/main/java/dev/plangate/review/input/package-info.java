@@ -1,4 +1,4 @@
-/** The files that can be reviewed, and waivers. */
+/** Reviews a whole file or listing. {@code ReviewInput} tells what kind it is, and is the way in. */
 @NullMarked
 package dev.plangate.review.input;
 

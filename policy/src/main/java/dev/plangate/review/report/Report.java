@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 public record Report(
         String source, List<Review> reviews, List<Fault> errors, List<String> notes, List<String> staleWaivers) {
-    public static final String CLEAN = "No rules triggered";
+    private static final String CLEAN = "No rules triggered";
 
     /** The line is 0 when there is no file. */
     public record Fault(int line, String message) {}

@@ -25,9 +25,7 @@ record RuleGroup(Rule rule, List<Item> items) {
             }
         }
         return groups.values().stream()
-                .sorted(Comparator.comparing((RuleGroup group) -> group.rule().blocks())
-                        .thenComparing(group -> group.rule().severity())
-                        .reversed())
+                .sorted(Comparator.comparing(RuleGroup::rule, Rule.GRAVEST_FIRST))
                 .toList();
     }
 

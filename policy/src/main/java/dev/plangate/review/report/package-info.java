@@ -1,4 +1,6 @@
-/** A review's result, and its four formats. */
+/**
+ * The {@code Report} of a review, the {@code Waivers} that apply to it, and each {@code Format} that it is written in.
+ */
 @NullMarked
 package dev.plangate.review.report;
 

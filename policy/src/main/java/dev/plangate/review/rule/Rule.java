@@ -1,5 +1,6 @@
 package dev.plangate.review.rule;
 
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -20,6 +21,10 @@ public record Rule(
         List<String> checklist,
         String limits,
         List<Example> examples) {
+
+    /** Those that block, and then by severity. */
+    public static final Comparator<Rule> GRAVEST_FIRST =
+            Comparator.comparing(Rule::blocks).thenComparing(Rule::severity).reversed();
 
     /** A whole JSON input, as {@code review} reads it. */
     public record Example(String input, boolean fires) {}

@@ -3,15 +3,11 @@ package dev.plangate.review.rule;
 import dev.plangate.document.Document;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.plangate.document.Resources;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -40,11 +36,7 @@ public final class Rulebook {
     }
 
     public static String resource(String name) {
-        try (InputStream in = Rulebook.class.getResourceAsStream("/dev/plangate/review/" + name)) {
-            return new String(Objects.requireNonNull(in, name).readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(Rulebook.class, "/dev/plangate/review/" + name);
     }
 
     private static Map<String, Rule> read(Field book) {

@@ -1,4 +1,4 @@
-/** The rulebook: what each rule means, and its examples. */
+/** What each rule means, and its examples. {@code Rulebook} reads them from {@code rules.yaml}. */
 @NullMarked
 package dev.plangate.review.rule;
 

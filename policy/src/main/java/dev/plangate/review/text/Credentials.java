@@ -2,9 +2,7 @@ package dev.plangate.review.text;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -156,7 +154,7 @@ public final class Credentials {
 
     /** By its last words: {@code db_password} holds one, {@code secret_name} and {@code page_token} do not. */
     public static boolean isSecretName(String name) {
-        List<String> words = wordsOf(name);
+        List<String> words = Identifiers.words(name);
         int size =
                 words.size() - (words.size() > 1 && words.get(words.size() - 1).equals("value") ? 1 : 0);
         String last = size < 1 ? "" : words.get(size - 1);
@@ -169,24 +167,5 @@ public final class Credentials {
             case "cookie" -> before.equals("session") || before.equals("auth");
             default -> SECRETS.contains(last);
         };
-    }
-
-    /** The words of a name in any convention, in lower case. */
-    public static List<String> wordsOf(String name) {
-        List<String> words = new ArrayList<>(4);
-        int start = 0;
-        for (int i = 0; i <= name.length(); i++) {
-            boolean separates = i == name.length() || !Character.isLetterOrDigit(name.charAt(i));
-            if (separates
-                    || (i > start
-                            && Character.isUpperCase(name.charAt(i))
-                            && Character.isLowerCase(name.charAt(i - 1)))) {
-                if (i > start) {
-                    words.add(name.substring(start, i).toLowerCase(Locale.ROOT));
-                }
-                start = separates ? i + 1 : i;
-            }
-        }
-        return words;
     }
 }

@@ -1,5 +1,6 @@
 package dev.plangate.review.text;
 
+import dev.plangate.document.Ascii;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ public final class Encodings {
             char c = text.charAt(end);
             if (c == '\n' && end - line >= WRAPPED_LINE) {
                 line = end + 1;
-            } else if (!isAlphanumeric(c) && c != '+' && c != '/' && c != '-' && c != '_') {
+            } else if (!Ascii.isLetterOrDigit(c) && c != '+' && c != '/' && c != '-' && c != '_') {
                 break;
             }
         }
@@ -167,9 +168,5 @@ public final class Encodings {
             }
         }
         return true;
-    }
-
-    private static boolean isAlphanumeric(char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
     }
 }

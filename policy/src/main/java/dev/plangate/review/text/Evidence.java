@@ -7,7 +7,7 @@ import java.util.Locale;
 
 /** Cuts outside text down to what a report may show: one short line, credentials masked, nothing invisible. */
 public final class Evidence {
-    public static final int MAX_LENGTH = 240;
+    private static final int MAX_LENGTH = 240;
 
     private static final int BEFORE = 30;
     private static final int AFTER = 50;
@@ -73,10 +73,7 @@ public final class Evidence {
     }
 
     private static String cut(String text, boolean more) {
-        if (text.length() <= MAX_LENGTH - 3) {
-            return more ? text + "..." : text;
-        }
-        int end = MAX_LENGTH - 3;
-        return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
+        String start = SafeText.start(text, MAX_LENGTH - "...".length());
+        return more || start.length() < text.length() ? start + "..." : start;
     }
 }

@@ -1,5 +1,6 @@
 package dev.plangate.review.text;
 
+import dev.plangate.document.Ascii;
 import java.text.Normalizer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ public final class Folded {
     }
 
     public static Folded of(String original) {
-        if (isAscii(original)) {
+        if (Ascii.isAll(original)) {
             return new Folded(original, null);
         }
         StringBuilder out = new StringBuilder(original.length());
@@ -49,15 +50,6 @@ public final class Folded {
         }
         origins[out.length()] = original.length();
         return new Folded(out.toString(), origins);
-    }
-
-    public static boolean isAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) >= 0x80) {
-                return false;
-            }
-        }
-        return true;
     }
 
     public String text() {

@@ -39,17 +39,10 @@ public final class Phrasebook {
         book.get("phrases").entries().forEach((label, list) -> phrases.put(label, list.texts()));
 
         // Every word must be known before any entry is split, since known words decide how pieces join.
-        Stream<String> inline = Stream.concat(
+        learnWords(Stream.concat(
                         phrases.values().stream(),
                         conceptBook.get("concepts").entries().values().stream().map(Field::texts))
-                .flatMap(List::stream)
-                .flatMap(notation -> Stream.of(notation.split("[ |!]+", -1)))
-                .filter(part -> !part.isEmpty() && "~^?$".indexOf(part.charAt(0)) < 0);
-        Stream.concat(classes.values().stream().flatMap(List::stream), inline)
-                .filter(entry -> !entry.startsWith("@") && !entry.equals(WordSet.ADDRESS))
-                .distinct()
-                .flatMap(entry -> Stream.of(Folded.of(entry).text().split("[ _]", -1)))
-                .forEach(vocabulary::add);
+                .flatMap(List::stream));
 
         Map<String, WordSet> made = new HashMap<>();
         Function<String, WordSet> sets = part -> made.computeIfAbsent(
@@ -59,6 +52,18 @@ public final class Phrasebook {
                 (label, notations) -> notations.forEach(notation -> all.add(Phrase.parse(label, notation, sets))));
         index = new PhraseIndex(all, vocabulary.size());
         concepts = new Concepts(conceptBook, sets, grammar, vocabulary.size());
+    }
+
+    /** Those of the classes, and those that the notations spell out. */
+    private void learnWords(Stream<String> notations) {
+        Stream<String> inline = notations
+                .flatMap(notation -> Stream.of(notation.split("[ |!]+", -1)))
+                .filter(part -> !part.isEmpty() && "~^?$".indexOf(part.charAt(0)) < 0);
+        Stream.concat(classes.values().stream().flatMap(List::stream), inline)
+                .filter(entry -> !entry.startsWith("@") && !entry.equals(WordSet.ADDRESS))
+                .distinct()
+                .flatMap(entry -> Stream.of(Folded.of(entry).text().split("[ _]", -1)))
+                .forEach(vocabulary::add);
     }
 
     private Stream<String> expand(List<String> entries) {
