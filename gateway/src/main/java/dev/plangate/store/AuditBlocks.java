@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All that {@link AuditSearcher} needs of a database. One thread uses it for one job; every method blocks. */
 public interface AuditBlocks extends AutoCloseable {
+    /** Blocks until what is read includes every record that has been committed. */
+    default void awaitCommitted() {}
+
     /** Retention has removed every record below this position. */
     default long oldest() {
         return 0;

@@ -95,6 +95,7 @@ public final class AuditSearcher implements AuditSearch, AutoCloseable {
             return CompletableFuture.supplyAsync(
                     () -> {
                         try (AuditBlocks log = database.get()) {
+                            log.awaitCommitted();
                             return work.apply(log);
                         }
                     },

@@ -24,7 +24,6 @@ final class PostgresSql extends Sql {
     private LongAdder roundTrips;
 
     PostgresSql(Connection connection, LongAdder roundTrips) {
-        super(connection);
         this.connection = connection;
         this.roundTrips = roundTrips;
     }
@@ -45,6 +44,11 @@ final class PostgresSql extends Sql {
         byte[][] taken = lines.toArray(byte[][]::new);
         lines.clear();
         return taken;
+    }
+
+    @Override
+    protected Connection connection() {
+        return connection;
     }
 
     @Override

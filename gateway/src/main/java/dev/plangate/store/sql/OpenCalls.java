@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OpenCalls implements Buffered {
     static final Duration REMEMBERED = Duration.ofHours(1);
-    private static final String DELETE = "DELETE FROM open_calls WHERE id = ?";
+    public static final String DELETE = "DELETE FROM open_calls WHERE id = ?";
 
     /** Only a call admitted after {@code lastAdmitted} is a repeat of this one; an earlier one merely ran beside it. */
     private record Undelivered(long id, long since, long lastAdmitted) {}
@@ -138,7 +138,9 @@ public final class OpenCalls implements Buffered {
         if (!isDue()) {
             return;
         }
-        sql.updateEach(DELETE, takeEnded().stream().map(id -> new Object[] {id}).toList());
+        List<Object[]> ids = new ArrayList<>();
+        takeEnded().forEach(id -> ids.add(new Object[] {id}));
+        sql.updateEach(DELETE, ids);
         synchronized (this) {
             flushing.addAll(unwritten);
             unwritten.clear();

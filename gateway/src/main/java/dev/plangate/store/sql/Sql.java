@@ -30,12 +30,9 @@ public abstract class Sql implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
-    private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-    protected Sql(Connection connection) {
-        this.connection = connection;
-    }
+    protected abstract Connection connection() throws SQLException;
 
     /** Adds a line to the audit log, as part of the open transaction. */
     protected abstract void insertRecord(ChainHead.Link link) throws SQLException;
@@ -48,7 +45,7 @@ public abstract class Sql implements AutoCloseable {
 
     /** Prepares afresh each time, as most pragmas need: they act when they are prepared. */
     public void execute(String text) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = connection().prepareStatement(text)) {
             statement.execute();
         }
     }
@@ -118,7 +115,7 @@ public abstract class Sql implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         forgetStatements();
-        connection.close();
+        connection().close();
     }
 
     /** A value as the driver takes it. */
@@ -129,7 +126,7 @@ public abstract class Sql implements AutoCloseable {
     protected final PreparedStatement bind(String text, @Nullable Object... values) throws SQLException {
         PreparedStatement statement = statements.get(text);
         if (statement == null) {
-            statement = connection.prepareStatement(text);
+            statement = connection().prepareStatement(text);
             statements.put(text, statement);
         }
         for (int i = 0; i < values.length; i++) {

@@ -12,4 +12,12 @@ public interface Transactions {
 
     /** Runs now and then, and often while the store is failing. It finds out whether the store works again. */
     void keepHouse();
+
+    /** Whether writes take a {@link Shortcut}, so that an empty queue does not mean an idle store. */
+    default boolean isBypassed() {
+        return false;
+    }
+
+    /** The next commit is the last, so no write may take a {@link Shortcut} after it. */
+    default void endBypass() {}
 }

@@ -29,6 +29,7 @@ public final class Write<T> {
     private final CompletableFuture<T> future = new CompletableFuture<>();
     private @Nullable T result;
     private boolean over;
+    private Runnable whenOver = () -> {};
 
     /** {@code afterCommit} runs even if the caller has cancelled the future. */
     Write(boolean sync, long bytes, Locks locks, Sql.Work<T> work, Consumer<T> afterCommit) {
@@ -50,15 +51,7 @@ public final class Write<T> {
 
     /** Tells each write's listeners, and then its caller. */
     public static void announce(List<Write<?>> committed) {
-        Wakeups.together(() -> {
-            for (Write<?> write : committed) {
-                try {
-                    write.committed();
-                } catch (RuntimeException e) {
-                    LOG.error("A listener failed after its write was committed", e);
-                }
-            }
-        });
+        Wakeups.together(() -> committed.forEach(write -> write.announce()));
     }
 
     public Locks locks() {
@@ -99,18 +92,32 @@ public final class Write<T> {
         result = work.run(sql);
     }
 
-    private void committed() {
-        over = true;
+    /** Set it before any other thread has the write. It runs before the caller hears. */
+    void whenOver(Runnable action) {
+        whenOver = action;
+    }
+
+    void announce() {
+        end();
         T value = Objects.requireNonNull(result);
         try {
             afterCommit.accept(value);
+        } catch (RuntimeException e) {
+            LOG.error("A listener failed after its write was committed", e);
         } finally {
             future.complete(value);
         }
     }
 
     public void fail(StoreException failure) {
-        over = true;
+        end();
         future.completeExceptionally(failure);
+    }
+
+    private void end() {
+        if (!over) {
+            over = true;
+            whenOver.run();
+        }
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -20,6 +21,7 @@ final class WriteQueue {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition arrived = lock.newCondition();
     private final Deque<Write<?>> writes = new ArrayDeque<>();
+    private final AtomicInteger unfinished = new AtomicInteger();
     private long bytes;
     private volatile boolean closed;
 
@@ -31,6 +33,8 @@ final class WriteQueue {
     void offer(Write<?> write) {
         StoreException refusal = null;
         boolean first = false;
+        unfinished.incrementAndGet();
+        write.whenOver(unfinished::decrementAndGet);
         lock.lock();
         try {
             if (closed) {
@@ -52,6 +56,11 @@ final class WriteQueue {
         } else if (first) {
             Wakeups.afterThisTurn(this::wakeTaker);
         }
+    }
+
+    /** Whether it takes writes, and every one so far has been committed or failed. */
+    boolean isSettled() {
+        return unfinished.get() == 0 && !closed;
     }
 
     /** Whatever has gathered, or nothing if none came in time. */

@@ -23,6 +23,7 @@ final class Writer {
     /** Buffers do not wake the writer, to spare each call a system call. It looks soon after a batch, then seldom. */
     private static final long SHORTEST_NAP = TimeUnit.MILLISECONDS.toNanos(2);
 
+    private static final long BYPASSED_NAP = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long LONGEST_NAP = TimeUnit.MILLISECONDS.toNanos(100);
     private static final Duration CLOSING_WAIT = Duration.ofSeconds(10);
 
@@ -56,7 +57,7 @@ final class Writer {
 
     /** Holding no locks. */
     Writes writes() {
-        return new Writes(queue, syncAlways, Locks.NONE);
+        return new Writes(queue, syncAlways, Locks.NONE, Shortcut.NONE);
     }
 
     /** False if the writer is stuck in the database, and so still owns its connection. */
@@ -73,6 +74,7 @@ final class Writer {
     private void run(Transactions transactions, Sql.Work<?> last) {
         try {
             serve(transactions);
+            transactions.endBypass();
             transactions.commit(
                     List.of(new Write<>(true, 0, Locks.SESSIONS.and(Locks.OPEN_CALLS), last, result -> {})));
         } catch (InterruptedException | RuntimeException | Error e) {
@@ -101,7 +103,7 @@ final class Writer {
                 if (!queue.isClosed()) {
                     transactions.flushIfDue();
                 }
-                nap = Math.min(2 * nap, LONGEST_NAP);
+                nap = Math.min(2 * nap, transactions.isBypassed() ? BYPASSED_NAP : LONGEST_NAP);
             }
             long period = health.fault().isPresent()
                     ? LONGEST_NAP

@@ -9,8 +9,10 @@ public final class Writes {
     private final WriteQueue queue;
     private final boolean syncAlways;
     private final Locks locks;
+    private final Shortcut shortcut;
 
-    Writes(WriteQueue queue, boolean syncAlways, Locks locks) {
+    Writes(WriteQueue queue, boolean syncAlways, Locks locks, Shortcut shortcut) {
+        this.shortcut = shortcut;
         this.queue = queue;
         this.syncAlways = syncAlways;
         this.locks = locks;
@@ -18,7 +20,12 @@ public final class Writes {
 
     /** With these locks as well. */
     public Writes holding(Locks more) {
-        return new Writes(queue, syncAlways, locks.and(more));
+        return new Writes(queue, syncAlways, locks.and(more), shortcut);
+    }
+
+    /** Tries {@code first} for each write that need not wait for the disk. Its future may then be complete at once. */
+    public Writes trying(Shortcut first) {
+        return new Writes(queue, syncAlways, locks, first);
     }
 
     public CompletableFuture<Void> execute(boolean sync, long bytes, Sql.Action action) {
@@ -35,7 +42,11 @@ public final class Writes {
 
     public <T> CompletableFuture<T> submit(boolean sync, long bytes, Sql.Work<T> work, Consumer<T> afterCommit) {
         Write<T> write = new Write<>(sync || syncAlways, bytes, locks, work, afterCommit);
-        queue.offer(write);
+        if (!write.sync() && shortcut.commit(write, queue.isSettled())) {
+            write.announce();
+        } else {
+            queue.offer(write);
+        }
         return write.future();
     }
 }

@@ -23,7 +23,7 @@ import java.util.Objects;
 /**
  * The ledgers' rows. A page costs one insert into one tree: its key is its ledger's epoch plus its number, a ledger's
  * version is its highest page number, and its own row is rewritten only now and then. Heads are cached, which is safe
- * with one writer. Confined to that writer's thread.
+ * with one writer. It belongs to whoever may write; see {@link Journalling}.
  */
 final class LedgerPages implements Buffered {
     /** Epochs lie this far apart, which is more pages than a heap could hold. */
@@ -98,7 +98,7 @@ final class LedgerPages implements Buffered {
         }
         long version = row.head.version();
         for (byte[] page : append.pages()) {
-            sql.update("INSERT INTO ledger_pages VALUES (?, ?)", epoch + ++version, page);
+            sql.update(Change.Kind.LEDGER_PAGE.statement, epoch + ++version, page);
         }
         Head head = new Head(epoch, version);
         changed.put(run, new Row(head, keepUntil));

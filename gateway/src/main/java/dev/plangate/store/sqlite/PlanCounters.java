@@ -10,8 +10,10 @@ import dev.plangate.store.sql.PlanRows;
 import dev.plangate.store.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,10 +27,12 @@ final class PlanCounters extends PlanRows implements Buffered {
 
     private record Step(PlanRef plan, String id) {}
 
-    /** Each state's map of steps is mutable, and never leaves the writer's thread. */
+    /** Each state's map of steps is mutable, and never leaves this class. */
     private final Map<PlanRef, PlanState> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
 
     private final Set<Step> changed = new LinkedHashSet<>();
+    /** Read or changed in the open transaction, and so in doubt if that fails. */
+    private final List<PlanRef> touched = new ArrayList<>();
 
     Optional<Admission.Refused> refusal(Sql sql, PlanUse use) throws SQLException {
         return state(sql, use.plan()).refusal(use);
@@ -51,6 +55,7 @@ final class PlanCounters extends PlanRows implements Buffered {
 
     @Override
     public boolean revoke(Sql sql, PlanRef plan, String person, Instant now) throws SQLException {
+        touched.add(plan);
         leastRecentFirst.computeIfPresent(plan, (same, state) -> new PlanState(true, state.steps()));
         return super.revoke(sql, plan, person, now);
     }
@@ -65,8 +70,7 @@ final class PlanCounters extends PlanRows implements Buffered {
         for (Step step : changed) {
             StepState state = state(sql, step.plan()).step(step.id());
             sql.update(
-                    "INSERT INTO plan_steps VALUES (?, ?, ?, ?, ?)"
-                            + " ON CONFLICT DO UPDATE SET uses = excluded.uses, finished = excluded.finished",
+                    Change.Kind.STEP.statement,
                     step.plan().issuer(),
                     step.plan().id(),
                     step.id(),
@@ -79,6 +83,7 @@ final class PlanCounters extends PlanRows implements Buffered {
     @Override
     public void committed() {
         changed.clear();
+        touched.clear();
         while (leastRecentFirst.size() > CACHED_PLANS) {
             leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
         }
@@ -87,10 +92,12 @@ final class PlanCounters extends PlanRows implements Buffered {
     @Override
     public void rolledBack() {
         changed.clear();
-        leastRecentFirst.clear();
+        touched.forEach(leastRecentFirst::remove);
+        touched.clear();
     }
 
     private void put(PlanState state, PlanUse use, StepState step) {
+        touched.add(use.plan());
         state.steps().put(use.step(), step);
         changed.add(new Step(use.plan(), use.step()));
     }
@@ -99,6 +106,7 @@ final class PlanCounters extends PlanRows implements Buffered {
         PlanState state = leastRecentFirst.get(plan);
         if (state == null) {
             state = read(sql, plan);
+            touched.add(plan);
             leastRecentFirst.put(plan, state);
         }
         return state;

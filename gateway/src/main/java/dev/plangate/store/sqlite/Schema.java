@@ -96,6 +96,9 @@ final class Schema {
                 version INTEGER PRIMARY KEY AUTOINCREMENT, space TEXT NOT NULL, name TEXT NOT NULL, expires_at INTEGER,
                 value BLOB NOT NULL, UNIQUE (space, name));
             CREATE INDEX shared_values_by_expiry ON shared_values (expires_at) WHERE expires_at IS NOT NULL
+            """, """
+            CREATE TABLE journal (applied INTEGER NOT NULL);
+            INSERT INTO journal VALUES (-2)
             """);
 
     /** Checking every page of a larger store would hold up the start; {@code audit verify} reads the whole log. */

@@ -16,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class SqliteAuditBlocks implements AuditBlocks {
     private final Path file;
     private final Writes writer;
+    private final Runnable catchUp;
     private final Sql connection;
 
-    SqliteAuditBlocks(Path file, Writes writer) {
+    SqliteAuditBlocks(Path file, Writes writer, Runnable catchUp) {
+        this.catchUp = catchUp;
         this.file = file;
         this.writer = writer;
         try {
@@ -26,6 +28,11 @@ final class SqliteAuditBlocks implements AuditBlocks {
         } catch (SQLException e) {
             throw StoreFiles.explain(file, e);
         }
+    }
+
+    @Override
+    public void awaitCommitted() {
+        catchUp.run();
     }
 
     @Override

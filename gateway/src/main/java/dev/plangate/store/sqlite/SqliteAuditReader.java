@@ -53,11 +53,28 @@ public final class SqliteAuditReader implements AuditReader {
         });
     }
 
+    /** Shows {@code work} all that is committed, the journal's part too. */
+    <T> T read(Sql.Work<T> work) {
+        JournalCopy journal = journal();
+        return readDatabase(sql -> {
+            journal.overlay(sql);
+            return work.run(sql);
+        });
+    }
+
+    JournalCopy journal() {
+        try {
+            return JournalCopy.beside(file);
+        } catch (IOException e) {
+            throw StoreFiles.explain(file.resolveSibling(""), e);
+        }
+    }
+
     /**
      * An ordinary reader would leave side files beside a store at rest, so that is read without locks. If a gateway
      * starts meanwhile, what was read may be torn, and is read again.
      */
-    <T> T read(Sql.Work<T> work) {
+    <T> T readDatabase(Sql.Work<T> work) {
         try {
             while (!Files.exists(StoreFiles.log(file))) {
                 FileTime modified = Files.getLastModifiedTime(file);

@@ -34,8 +34,10 @@ public final class SqliteBackup {
         try {
             Path draft = Files.createTempFile(folder, ".plangate-backup", ".part");
             try {
-                store.read(sql -> copy(sql, draft));
+                JournalCopy journal = store.journal();
+                store.readDatabase(sql -> copy(sql, draft));
                 try (Sql sql = new SqliteSql(draft, SqliteSql.Access.WRITE)) {
+                    journal.replay(sql);
                     Schema.markAsBackup(sql);
                 }
                 publish(draft, file);
@@ -58,7 +60,9 @@ public final class SqliteBackup {
         }
         try (StoreFiles files = StoreFiles.lock(dir)) {
             Path database = files.database();
-            if (Files.exists(database) || Files.exists(StoreFiles.log(database))) {
+            if (Files.exists(database)
+                    || Files.exists(StoreFiles.log(database))
+                    || Files.exists(StoreFiles.journal(database))) {
                 throw new StoreException("there is a store at " + database + ". Move " + StoreFiles.DATABASE
                         + "* to another folder and keep them: they hold the records since the backup.");
             }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Admission and outcomes. */
 final class SqliteCalls implements CallStore {
     private final Writes writer;
+    private final Writes quick;
     private final Chain chain;
     private final PlanCounters plans;
     private final OpenCalls openCalls;
@@ -36,8 +37,9 @@ final class SqliteCalls implements CallStore {
     private final BudgetCounters budgets;
     private final LedgerPages ledgers;
 
-    SqliteCalls(SqlStore.Parts parts, PlanCounters plans, LedgerPages ledgers) {
+    SqliteCalls(SqlStore.Parts parts, Writes quick, PlanCounters plans, LedgerPages ledgers) {
         this.writer = parts.writes();
+        this.quick = quick;
         this.chain = parts.chain();
         this.plans = plans;
         this.openCalls = parts.openCalls();
@@ -55,7 +57,7 @@ final class SqliteCalls implements CallStore {
             @Nullable CallKey repeatKey,
             @Nullable CallBounds bounds) {
         List<BudgetShare> shares = bounds == null ? List.of() : bounds.shares();
-        return writer.submit(decision, sql -> {
+        return writerFor(approvalId == null && shares.isEmpty()).submit(decision, sql -> {
             Optional<Freeze> freeze = bounds == null ? Optional.empty() : freezes.covering(bounds);
             if (freeze.isPresent()) {
                 return new Admission.Frozen(freeze.get());
@@ -91,8 +93,11 @@ final class SqliteCalls implements CallStore {
     @Override
     public CompletableFuture<Void> finish(
             AuditEntry outcome, @Nullable PlanUse finished, List<BudgetShare> shares, long resultBytes) {
-        return writer.execute(
-                outcome.sync(), outcome.body().length, sql -> finish(sql, outcome, finished, shares, resultBytes));
+        return writerFor(shares.isEmpty())
+                .execute(
+                        outcome.sync(),
+                        outcome.body().length,
+                        sql -> finish(sql, outcome, finished, shares, resultBytes));
     }
 
     @Override
@@ -106,7 +111,8 @@ final class SqliteCalls implements CallStore {
             finish(sql, outcome, finished, shares, resultBytes);
             return ledgers.append(sql, noted);
         };
-        return writer.submit(outcome.sync(), outcome.body().length + noted.bytes(), work, head -> {});
+        return writerFor(shares.isEmpty())
+                .submit(outcome.sync(), outcome.body().length + noted.bytes(), work, head -> {});
     }
 
     @Override
@@ -114,9 +120,14 @@ final class SqliteCalls implements CallStore {
         return openCalls.isUndelivered(key);
     }
 
+    /** Approvals and budgets are in the database alone. */
+    private Writes writerFor(boolean onlyMemory) {
+        return onlyMemory ? quick : writer;
+    }
+
     private Delivery open(Sql sql, CallKey key) throws SQLException {
         long id = openCalls.nextId();
-        sql.update("INSERT INTO open_calls (id, call_key) VALUES (?, ?)", id, key.digest());
+        sql.update(Change.Kind.CALL_OPENED.statement, id, key.digest());
         return openCalls.track(id, key);
     }
 

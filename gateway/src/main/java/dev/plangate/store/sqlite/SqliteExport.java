@@ -40,7 +40,7 @@ public final class SqliteExport implements Export {
     public List<String> tables() {
         return read(same -> same.list(
                 "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-                        + " AND name NOT IN ('probe', 'ledger_epochs') ORDER BY name",
+                        + " AND name NOT IN ('probe', 'journal', 'ledger_epochs') ORDER BY name",
                 row -> row.getString(1)));
     }
 

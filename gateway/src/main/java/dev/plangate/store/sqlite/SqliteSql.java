@@ -28,10 +28,11 @@ final class SqliteSql extends Sql {
 
     private static final int LOCK_WAIT_MILLIS = 2_000;
 
+    private final Connection connection;
     private boolean logHoldsErasedData = true;
 
     SqliteSql(Path file, Access access) throws SQLException {
-        super(connect(file, access));
+        connection = connect(file, access);
     }
 
     /** SQLite's primary result code, without the detail of an extended one. */
@@ -40,8 +41,13 @@ final class SqliteSql extends Sql {
     }
 
     @Override
+    protected Connection connection() {
+        return connection;
+    }
+
+    @Override
     protected void insertRecord(ChainHead.Link link) throws SQLException {
-        update("INSERT INTO audit (line) VALUES (CAST(? AS TEXT))", (Object) link.line());
+        update(Change.Kind.RECORD.statement, (Object) link.line());
     }
 
     /** There is no other replica. */

@@ -6,6 +6,7 @@ import dev.plangate.store.CallStore;
 import dev.plangate.store.LedgerStore;
 import dev.plangate.store.Notary;
 import dev.plangate.store.Replicas;
+import dev.plangate.store.StoreException;
 import dev.plangate.store.sql.Buffered;
 import dev.plangate.store.sql.Reader;
 import dev.plangate.store.sql.Sql;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,9 +30,16 @@ import org.slf4j.LoggerFactory;
 public final class SqliteStore extends SqlStore {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
 
-    private record Opened(StoreFiles files, SqliteSql writing, Reader reader, Deque<AutoCloseable> newestFirst) {}
+    private record Opened(
+            StoreFiles files,
+            SqliteSql writing,
+            SqliteReads reads,
+            Journal journal,
+            Deque<AutoCloseable> newestFirst) {}
 
     private final Deque<AutoCloseable> newestFirst;
+    private final Journalling journal;
+    private final Writes quick;
     private final CallStore calls;
     private final LedgerStore ledgers;
     private final Replicas replicas;
@@ -43,15 +52,30 @@ public final class SqliteStore extends SqlStore {
             boolean syncAlways,
             Notary notary,
             Clock clock,
-            Tuning tuning)
+            Tuning tuning,
+            Journalling.Pace pace)
             throws SQLException {
-        super(opened.reader(), counters, pages::delete, syncAlways, notary, clock, tuning);
+        super(
+                new Reader(opened.reads(), 1, opened.files().database().toString(), tuning.patience()),
+                counters,
+                pages::delete,
+                syncAlways,
+                notary,
+                clock,
+                tuning);
         newestFirst = opened.newestFirst();
         Path file = opened.files().database();
-        calls = new SqliteCalls(parts, counters, pages);
-        ledgers = new SqliteLedgers(parts.writes(), parts.reader(), pages);
+        journal = new Journalling(
+                opened.journal(),
+                pace,
+                List.of(counters, parts.openCalls()),
+                List.of(counters, parts.openCalls(), pages, parts.chain()));
+        quick = parts.writes().trying(journal);
+        opened.reads().precedeWith(this::emptyJournal);
+        calls = new SqliteCalls(parts, quick, counters, pages);
+        ledgers = new SqliteLedgers(quick, parts.reader(), pages);
         replicas = new OnlyReplica(parts.writes());
-        search = new AuditSearcher(() -> new SqliteAuditBlocks(file, parts.writes()));
+        search = new AuditSearcher(() -> new SqliteAuditBlocks(file, parts.writes(), this::emptyJournal));
 
         List<Buffered> buffers = new ArrayList<>(List.of(counters, parts.freezes(), parts.openCalls()));
         buffers.addAll(parts.lastUses());
@@ -69,7 +93,7 @@ public final class SqliteStore extends SqlStore {
         writing.execute("COMMIT");
         buffers.forEach(Buffered::committed);
 
-        startWriting(new SqliteTransactions(writing, opened.files(), parts.health(), buffers), sql -> {});
+        startWriting(new SqliteTransactions(writing, opened.files(), parts.health(), buffers, journal), sql -> {});
         search.start();
     }
 
@@ -84,12 +108,17 @@ public final class SqliteStore extends SqlStore {
     }
 
     static SqliteStore open(Path dir, boolean syncAlways, Notary notary, Clock clock, Tuning tuning) {
+        return open(dir, syncAlways, notary, clock, tuning, Journalling.Pace.DEFAULT);
+    }
+
+    static SqliteStore open(
+            Path dir, boolean syncAlways, Notary notary, Clock clock, Tuning tuning, Journalling.Pace pace) {
         Deque<AutoCloseable> newestFirst = new ArrayDeque<>();
         SqliteStore store = null;
         try {
-            Opened opened = openFiles(dir, tuning, newestFirst);
+            Opened opened = openFiles(dir, newestFirst);
             store = new SqliteStore(
-                    opened, new PlanCounters(), new LedgerPages(clock), syncAlways, notary, clock, tuning);
+                    opened, new PlanCounters(), new LedgerPages(clock), syncAlways, notary, clock, tuning, pace);
             return store;
         } catch (IOException e) {
             throw StoreFiles.explain(dir, e);
@@ -124,8 +153,8 @@ public final class SqliteStore extends SqlStore {
 
     @Override
     public CompletableFuture<Void> append(AuditEntry entry) {
-        return writer().execute(
-                        entry.sync(), entry.body().length, sql -> parts.chain().append(sql, entry));
+        return quick.execute(
+                entry.sync(), entry.body().length, sql -> parts.chain().append(sql, entry));
     }
 
     @Override
@@ -137,27 +166,28 @@ public final class SqliteStore extends SqlStore {
         return parts.writes();
     }
 
-    private static Opened openFiles(Path dir, Tuning tuning, Deque<AutoCloseable> newestFirst)
-            throws IOException, SQLException {
+    /** Blocks until the database has all that is committed, for this process's own readers. */
+    private void emptyJournal() {
+        try {
+            if (journal.isLagging()) {
+                writer().execute(false, 0, sql -> {}).join();
+            }
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof StoreException known ? known : e;
+        }
+    }
+
+    private static Opened openFiles(Path dir, Deque<AutoCloseable> newestFirst) throws IOException, SQLException {
         StoreFiles files = StoreFiles.lock(dir);
         newestFirst.push(files);
         SqliteSql writing = files.openForWriting();
         newestFirst.push(writing);
+        Journal journal = files.startJournal();
+        newestFirst.push(journal);
         Sql reading = new SqliteSql(files.database(), SqliteSql.Access.READ);
         newestFirst.push(reading);
-        Reader.Source source = new Reader.Source() {
-            @Override
-            public <T> T read(Sql.Work<T> work) {
-                try {
-                    return work.run(reading);
-                } catch (SQLException e) {
-                    reading.forgetStatements();
-                    throw StoreFiles.explain(files.database(), e);
-                }
-            }
-        };
-        Reader reader = new Reader(source, 1, files.database().toString(), tuning.patience());
-        return new Opened(files, writing, reader, newestFirst);
+        SqliteReads reads = new SqliteReads(reading, files.database());
+        return new Opened(files, writing, reads, journal, newestFirst);
     }
 
     private static void closeAll(Deque<AutoCloseable> resources) {

@@ -19,21 +19,27 @@ import org.sqlite.SQLiteErrorCode;
 
 /**
  * Commits a batch as one transaction. Savepoints would tax every call, so a batch that fails is rolled back instead,
- * and each of its writes then gets a transaction of its own. Confined to the writer's thread.
+ * and each of its writes then gets a transaction of its own. Each begins with what the journal holds.
+ * Confined to the writer's thread.
  */
 final class SqliteTransactions implements Transactions {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
     private static final long LOCK_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final int CHANGES_BETWEEN_PAUSES = 64;
     private static final int PROBE_BYTES = 64 * 1024;
 
     private final SqliteSql sql;
     private final StoreFiles files;
     private final Health health;
     private final List<Buffered> buffers;
+    private final Journalling journal;
     private boolean syncing;
+    private boolean closing;
     private boolean filesInPlace = true;
 
-    SqliteTransactions(SqliteSql sql, StoreFiles files, Health health, List<Buffered> buffers) throws SQLException {
+    SqliteTransactions(SqliteSql sql, StoreFiles files, Health health, List<Buffered> buffers, Journalling journal)
+            throws SQLException {
+        this.journal = journal;
         this.sql = sql;
         this.files = files;
         this.health = health;
@@ -45,9 +51,25 @@ final class SqliteTransactions implements Transactions {
 
     @Override
     public void flushIfDue() {
-        if (buffers.stream().anyMatch(Buffered::isDue)) {
+        boolean flushed = journal.flush();
+        boolean due = journal.holds(
+                () -> buffers.stream().anyMatch(buffer -> buffer.isDue() && !(flushed && journal.flushes(buffer))));
+        if (due || journal.isDueToMove()) {
+            moveJournal();
+        }
+        if (due || (journal.isOpen() ? !journal.isBusy() : journal.isLagging())) {
             commit(List.of(Write.chore(Locks.NONE, same -> {}, () -> {})));
         }
+    }
+
+    @Override
+    public boolean isBypassed() {
+        return journal.isOpen();
+    }
+
+    @Override
+    public void endBypass() {
+        closing = true;
     }
 
     /** Only a write that needs room shows a recovery, since a small one may succeed in a store that is full. */
@@ -60,8 +82,10 @@ final class SqliteTransactions implements Transactions {
                 sql.update("DELETE FROM probe");
             }
         };
+        moveJournal();
         commit(List.of(Write.chore(Locks.NONE, probe, health::recovered)));
         if (health.fault().isEmpty()) {
+            journal.tidyIfShut();
             sql.emptyLogIfErased();
         }
     }
@@ -69,10 +93,15 @@ final class SqliteTransactions implements Transactions {
     @Override
     public void commit(List<Write<?>> batch) {
         List<Write<?>> live = batch;
+        Journal.Backlog backlog = journal.shut();
+        boolean reopen = !closing && journal.isBusy() && health.fault().isEmpty();
         try {
             live = begin(batch);
             if (live.isEmpty()) {
                 return;
+            }
+            if (reopen || !backlog.changes().isEmpty()) {
+                apply(backlog, () -> {});
             }
             for (Write<?> write : live) {
                 write.run(sql);
@@ -87,7 +116,45 @@ final class SqliteTransactions implements Transactions {
             return;
         }
         buffers.forEach(Buffered::committed);
+        journal.applied(backlog, reopen);
         Write.announce(live);
+    }
+
+    /** Calls go on meanwhile. After a fault they queue instead, and the next batch meets and reports it. */
+    private void moveJournal() {
+        if (!journal.isOpen() || !journal.isLagging() || !filesInPlace) {
+            return;
+        }
+        Journal.Backlog backlog = journal.backlog();
+        try {
+            waitForDisk(false);
+            sql.update("BEGIN IMMEDIATE");
+            apply(backlog, Thread::yield);
+            sql.update("COMMIT");
+            journal.applied(backlog, true);
+        } catch (SQLException | RuntimeException | Error e) {
+            journal.shut();
+            rollBackDatabase();
+        }
+    }
+
+    /** {@code pause} runs now and then, to let calls have a core that they share with the writer. */
+    private void apply(Journal.Backlog backlog, Runnable pause) throws SQLException {
+        int count = 0;
+        for (Change change : Change.net(backlog.changes())) {
+            change.applyTo(sql);
+            if (++count % CHANGES_BETWEEN_PAUSES == 0) {
+                pause.run();
+            }
+        }
+        Journal.mark(sql, backlog.last());
+    }
+
+    private void waitForDisk(boolean sync) throws SQLException {
+        if (sync != syncing) {
+            sql.execute(sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+            syncing = sync;
+        }
     }
 
     /** Gives the writes that had the patience to wait for the lock. When that is none, no transaction is open. */
@@ -103,10 +170,7 @@ final class SqliteTransactions implements Transactions {
         for (Write<?> write : batch) {
             sync |= write.sync();
         }
-        if (sync != syncing) {
-            sql.execute(sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
-            syncing = sync;
-        }
+        waitForDisk(sync);
         List<Write<?>> live = batch;
         while (!live.isEmpty()) {
             try {
@@ -139,8 +203,12 @@ final class SqliteTransactions implements Transactions {
     }
 
     private void rollBack() {
-        sql.forgetStatements();
         buffers.forEach(Buffered::rolledBack);
+        rollBackDatabase();
+    }
+
+    private void rollBackDatabase() {
+        sql.forgetStatements();
         try {
             sql.execute("ROLLBACK");
         } catch (SQLException e) {

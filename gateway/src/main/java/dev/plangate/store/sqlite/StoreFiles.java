@@ -77,6 +77,10 @@ final class StoreFiles implements AutoCloseable {
         return database.resolveSibling(database.getFileName() + "-wal");
     }
 
+    static Path journal(Path database) {
+        return database.resolveSibling(database.getFileName() + "-calls");
+    }
+
     static StoreException damaged(Path file, String evidence) {
         return new StoreException(file + " is damaged: " + evidence + ". Restore it from a backup, or move it away to"
                 + " start afresh, which forgets plans' uses, revocations and pins.");
@@ -110,7 +114,7 @@ final class StoreFiles implements AutoCloseable {
         return database;
     }
 
-    /** Creates, checks and migrates the database. One that is refused has only been read. */
+    /** Creates, checks and migrates the database, and gives it what the journal holds. One that is refused has only been read. */
     SqliteSql openForWriting() throws IOException, SQLException {
         if (Files.exists(database)) {
             try (Sql sql = new SqliteSql(
@@ -130,12 +134,19 @@ final class StoreFiles implements AutoCloseable {
             sql.execute("PRAGMA wal_autocheckpoint = 4000");
             sql.execute("PRAGMA journal_size_limit = " + (64 << 20));
             Schema.migrate(sql);
-            identity = currentIdentity();
+            JournalCopy.beside(database).replay(sql);
             return sql;
         } catch (IOException | SQLException e) {
             sql.close();
             throw e;
         }
+    }
+
+    /** Call it once the database is open for writing. From here on the files must stay in place. */
+    Journal startJournal() throws IOException {
+        Journal journal = new Journal(journal(database));
+        identity = currentIdentity();
+        return journal;
     }
 
     Path markMoved(String successor) throws IOException {
@@ -179,7 +190,7 @@ final class StoreFiles implements AutoCloseable {
 
     private List<Object> currentIdentity() throws IOException {
         List<Object> keys = new ArrayList<>();
-        for (Path file : List.of(database, log(database))) {
+        for (Path file : List.of(database, log(database), journal(database))) {
             keys.add(Objects.requireNonNullElse(
                     Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file));
         }
