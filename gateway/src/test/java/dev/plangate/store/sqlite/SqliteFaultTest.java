@@ -229,7 +229,7 @@ class SqliteFaultTest {
                 .isEqualTo("rwx------");
         try (Stream<Path> files = Files.list(dir())) {
             assertThat(files)
-                    .hasSize(4)
+                    .hasSize(5)
                     .allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                             .isEqualTo("rw-------"));
         }
