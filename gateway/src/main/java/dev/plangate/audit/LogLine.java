@@ -21,7 +21,7 @@ public record LogLine(byte[] text, ObjectNode json, ChainHead place) {
         try {
             JsonNode json = Json.parse(text);
             return placeIn(json).map(place -> new LogLine(text, (ObjectNode) json, place));
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             return Optional.empty();
         }
     }

@@ -15,7 +15,7 @@ public final class RecordSummary {
         JsonNode json;
         try {
             json = Json.parse(line);
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             return "unreadable record: " + SafeText.excerpt(new String(line, StandardCharsets.UTF_8));
         }
         String type = text(json, "type");

@@ -14,7 +14,7 @@ public final class StoredRecords {
             if (Json.parse(line) instanceof ObjectNode record) {
                 return record;
             }
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             // The same as a line that is JSON but no record.
         }
         return Json.object().put("type", "unreadable").put("text", new String(line, StandardCharsets.UTF_8));

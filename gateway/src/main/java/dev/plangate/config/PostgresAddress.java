@@ -1,10 +1,9 @@
 package dev.plangate.config;
 
 import dev.plangate.document.Field;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -117,7 +116,7 @@ public record PostgresAddress(List<Host> hosts, String database, Map<String, Str
 
     private static String decode(String text) {
         try {
-            return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+            return QueryStringDecoder.decodeComponent(text.replace("+", "%2B"));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("write a % in the URL as %25");
         }

@@ -1,8 +1,8 @@
 package dev.plangate.config;
 
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Locale;
@@ -44,7 +44,7 @@ public record ProxyServer(URI url, @Nullable String authorization) {
     private static String basic(String userInfo) {
         String pair;
         try {
-            pair = URLDecoder.decode(userInfo.replace("+", "%2B"), StandardCharsets.UTF_8);
+            pair = QueryStringDecoder.decodeComponent(userInfo.replace("+", "%2B"));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("write a % in the user or password as %25; " + FORM);
         }

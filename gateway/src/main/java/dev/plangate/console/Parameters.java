@@ -1,8 +1,7 @@
 package dev.plangate.console;
 
 import dev.plangate.document.SafeText;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +50,7 @@ final class Parameters {
 
     private static String decode(String encoded) {
         try {
-            return URLDecoder.decode(encoded, StandardCharsets.UTF_8);
+            return QueryStringDecoder.decodeComponent(encoded);
         } catch (IllegalArgumentException e) {
             throw Problem.badRequest("A percent sign is not followed by two hexadecimal digits; write it as %25.");
         }

@@ -116,7 +116,7 @@ final class PlansApi extends Feature {
                 .thenCompose(body -> workers.run(() -> {
                     try {
                         return Json.parse(body.text());
-                    } catch (JacksonException | NumberFormatException e) {
+                    } catch (JacksonException e) {
                         throw Problem.badRequest("The body is not well-formed JSON, or repeats a key.");
                     }
                 }));

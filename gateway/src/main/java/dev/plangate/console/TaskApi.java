@@ -56,7 +56,7 @@ final class TaskApi extends Feature {
         Field given;
         try {
             given = Field.root(Json.parse(body.text())).allowOnly("goal", "agent");
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             throw Problem.badRequest("The body must be JSON, such as {\"goal\": \"...\", \"agent\": \"NAME\"}.");
         }
         return json(tasks.get()

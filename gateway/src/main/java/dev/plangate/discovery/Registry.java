@@ -8,10 +8,10 @@ import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
+import dev.plangate.http.RetryAfter;
 import dev.plangate.io.Futures;
 import dev.plangate.io.Pause;
 import dev.plangate.io.Workers;
-import io.netty.handler.codec.DateFormatter;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -22,7 +22,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Date;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -256,16 +255,12 @@ final class Registry {
         if (header == null || (reply.status() != 429 && reply.status() != 503)) {
             return Optional.empty();
         }
-        Date date = DateFormatter.parseHttpDate(header);
-        Optional<Duration> asked = header.matches("[0-9]{1,9}")
-                ? Optional.of(Duration.ofSeconds(Long.parseLong(header)))
-                : Optional.ofNullable(date).map(until -> Duration.between(clock.instant(), until.toInstant()));
-        return asked.map(pause -> pause.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : pause);
+        return RetryAfter.upTo(LONGEST_PAUSE, header, clock.instant());
     }
 
     private static String describe(Throwable failure) {
         Throwable cause = Futures.cause(failure);
-        if (cause instanceof JacksonException || cause instanceof NumberFormatException) {
+        if (cause instanceof JacksonException) {
             return "its answer is not well-formed JSON";
         }
         return cause instanceof TimeoutException

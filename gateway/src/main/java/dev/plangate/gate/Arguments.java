@@ -41,7 +41,7 @@ final class Arguments {
         }
         try {
             return given instanceof RawJson ? given.tree() : Json.object();
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             // The syntax was checked when the message came, so only a number can be at fault.
             throw Refusal.deny(ReasonCode.ARGUMENTS_INVALID.because(
                     "The arguments hold a number with too many digits, or too large an exponent, to be judged."));

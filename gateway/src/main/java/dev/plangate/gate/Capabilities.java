@@ -31,7 +31,7 @@ public final class Capabilities {
         return KNOWN.get(json, text -> {
             try {
                 return new Capabilities(Json.parse(text));
-            } catch (JacksonException | NumberFormatException e) {
+            } catch (JacksonException e) {
                 return new Capabilities(Json.object());
             }
         });

@@ -9,9 +9,10 @@ record Origin(boolean secure, String host, int port, String authority) {
         // URI.getHost() is null for names with an underscore, which container networks allow.
         String authority = url.getRawAuthority().substring(url.getRawAuthority().lastIndexOf('@') + 1);
         int colon = authority.lastIndexOf(':');
-        boolean hasPort = colon > authority.lastIndexOf(']') && colon < authority.length() - 1;
+        boolean hasPort = colon > authority.lastIndexOf(']');
         String host = hasPort ? authority.substring(0, colon) : authority;
-        int port = hasPort ? Integer.parseInt(authority.substring(colon + 1)) : secure ? 443 : 80;
+        String digits = hasPort ? authority.substring(colon + 1) : "";
+        int port = !digits.isEmpty() ? Integer.parseInt(digits) : secure ? 443 : 80;
         return new Origin(secure, host.startsWith("[") ? host.substring(1, host.length() - 1) : host, port, authority);
     }
 }

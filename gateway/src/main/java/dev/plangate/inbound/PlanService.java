@@ -183,7 +183,7 @@ public final class PlanService {
     private static JsonNode parse(Body body) {
         try {
             return Json.parse(Arrays.copyOf(body.array(), body.length()));
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             throw badRequest("The body is not well-formed JSON, or repeats a key. Send the plan itself.");
         }
     }

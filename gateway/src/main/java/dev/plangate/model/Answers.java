@@ -46,7 +46,7 @@ final class Answers {
             if (Json.parse(bare) instanceof ObjectNode object) {
                 return object;
             }
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             // Refused below, like any other value.
         }
         throw new OffSchema("That was not one well-formed JSON object.");

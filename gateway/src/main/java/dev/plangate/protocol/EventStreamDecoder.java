@@ -29,6 +29,7 @@ public final class EventStreamDecoder implements AutoCloseable {
     private Consumer<String> endpoints = url -> {};
     private Place place = Place.NAME;
     private String field = "";
+    private boolean atStart = true;
     private boolean afterCarriageReturn;
     private @Nullable Body data;
 
@@ -88,11 +89,19 @@ public final class EventStreamDecoder implements AutoCloseable {
     }
 
     private void readName(byte next) {
-        if (next != ':') {
-            keep(name, next);
+        if (next == ':') {
+            startValue();
             return;
         }
-        field = name.toString().replace(BYTE_ORDER_MARK, "");
+        keep(name, next);
+        if (atStart && BYTE_ORDER_MARK.contentEquals(name)) {
+            atStart = false;
+            name.setLength(0);
+        }
+    }
+
+    private void startValue() {
+        field = name.toString();
         place = Place.VALUE_START;
         if (field.equals("data") && data == null) {
             data = bodies.get();
@@ -122,7 +131,12 @@ public final class EventStreamDecoder implements AutoCloseable {
             endField(value.toString());
         } else if (name.isEmpty()) {
             endEvent();
+        } else {
+            // A name without a colon has an empty value.
+            startValue();
+            endField("");
         }
+        atStart = false;
         place = Place.NAME;
         name.setLength(0);
         value.setLength(0);

@@ -54,7 +54,7 @@ public final class RawJson implements JsonPart {
 
     @Override
     public JsonNode tree() {
-        return Json.MAPPER.readTree(source, offset, length);
+        return Json.parse(source, offset, length);
     }
 
     /** Its members if it is an object, and otherwise none. Throws {@link MalformedJsonException} for too many. */

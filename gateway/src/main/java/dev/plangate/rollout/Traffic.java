@@ -36,7 +36,7 @@ public final class Traffic implements Consumer<byte[]> {
         try {
             record = Json.parse(line);
             time = Instant.parse(record.path("time").stringValue(""));
-        } catch (JacksonException | DateTimeException | NumberFormatException e) {
+        } catch (JacksonException | DateTimeException e) {
             firstUnreadable = unreadable++ == 0 ? lines : firstUnreadable;
             return;
         }

@@ -25,7 +25,7 @@ public final class PromptListing {
         for (RawJson item : items) {
             try {
                 prompts.add(item.tree());
-            } catch (JacksonException | NumberFormatException e) {
+            } catch (JacksonException e) {
                 LOG.debug("A prompt is left out: {}", SafeText.excerpt(Futures.describe(e)));
             }
         }

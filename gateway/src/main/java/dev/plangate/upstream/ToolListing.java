@@ -39,7 +39,7 @@ final class ToolListing {
                     leftOut.accept("it lists two different tools named " + SafeText.quote(tool.name())
                             + "; both are left out");
                 }
-            } catch (InvalidToolException | JacksonException | NumberFormatException e) {
+            } catch (InvalidToolException | JacksonException e) {
                 leftOut.accept("a tool is left out: " + SafeText.excerpt(Futures.describe(e)));
             }
         }

@@ -3,6 +3,7 @@ package dev.plangate.document;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -50,12 +51,29 @@ public final class Json {
 
     /** Throws Jackson's unchecked {@code JacksonException} on malformed text. */
     public static JsonNode parse(String text) {
-        return MAPPER.readTree(text);
+        try {
+            return MAPPER.readTree(text);
+        } catch (NumberFormatException e) {
+            throw exponentTooLarge();
+        }
     }
 
     /** Throws Jackson's unchecked {@code JacksonException} on malformed text. */
     public static JsonNode parse(byte[] utf8) {
-        return MAPPER.readTree(utf8);
+        return parse(utf8, 0, utf8.length);
+    }
+
+    public static JsonNode parse(byte[] utf8, int offset, int length) {
+        try {
+            return MAPPER.readTree(utf8, offset, length);
+        } catch (NumberFormatException e) {
+            throw exponentTooLarge();
+        }
+    }
+
+    /** The one fault of a text that Jackson does not report as its own. */
+    private static StreamConstraintsException exponentTooLarge() {
+        return new StreamConstraintsException("a number's exponent is too large");
     }
 
     public static byte[] bytes(JsonNode value) {

@@ -10,6 +10,10 @@ final class CommandReader {
     private static final String OPERATORS = ";&|<>()\n";
 
     private final String text;
+    /** Where the white space at the end starts. Only a backslash makes any of that a part of the command. */
+    private final int end;
+
+    private final boolean marksQuotedOperators;
     private final List<String> words = new ArrayList<>();
     private final StringBuilder word = new StringBuilder();
     private boolean inWord;
@@ -17,28 +21,30 @@ final class CommandReader {
     private boolean plain = true;
     private int position;
 
-    private CommandReader(String text) {
+    private CommandReader(String text, boolean marksQuotedOperators) {
+        String trimmed = text.trim();
         this.text = text;
+        this.position = text.indexOf(trimmed);
+        this.end = position + trimmed.length();
+        this.marksQuotedOperators = marksQuotedOperators;
     }
 
     /** Throws {@link UnreadableException}. */
     static CommandFact read(String argument, String text) {
-        CommandReader reader = new CommandReader(checked(text).trim());
-        while (reader.position < reader.text.length()) {
-            reader.readNext();
-        }
-        reader.endWord();
+        CommandReader reader = new CommandReader(checked(text), false);
+        reader.readAll();
         return fact(argument, text, reader.words, reader.plain);
     }
 
-    /** For text inside a command, which is only searched and so is never refused. */
-    static List<String> wordsOf(String text) {
-        CommandReader reader = new CommandReader(text);
+    /**
+     * For text inside a command, which is only searched and so is never refused.
+     *
+     * @param marksQuotedOperators whether a word such as {@code \;} gets quotes, to tell it from the operator
+     */
+    static List<String> wordsOf(String text, boolean marksQuotedOperators) {
+        CommandReader reader = new CommandReader(text, marksQuotedOperators);
         reader.plain = false;
-        while (reader.position < text.length()) {
-            reader.readNext();
-        }
-        reader.endWord();
+        reader.readAll();
         return reader.words;
     }
 
@@ -61,6 +67,13 @@ final class CommandReader {
         return new CommandFact(argument, text, List.copyOf(words), plain);
     }
 
+    private void readAll() {
+        while (position < end) {
+            readNext();
+        }
+        endWord();
+    }
+
     private void readNext() {
         char c = text.charAt(position++);
         if (c == ' ' || c == '\t') {
@@ -74,7 +87,9 @@ final class CommandReader {
         } else if (c == '\\' && position < text.length()) {
             appendEscaped();
         } else {
-            boolean braceList = inBraces && (c == ',' || (c == '.' && text.startsWith(".", position)));
+            boolean braceList = inBraces
+                    && (c == ','
+                            || (c == '.' && (text.startsWith(".", position) || text.startsWith("\\\n", position))));
             plain &= !expands(c, false) && !braceList && (c != '#' || inWord);
             inBraces |= c == '{';
             append(c);
@@ -105,7 +120,7 @@ final class CommandReader {
     }
 
     private boolean expands(char c, boolean inDoubleQuotes) {
-        char next = position < text.length() ? text.charAt(position) : ' ';
+        char next = position < end ? text.charAt(position) : ' ';
         return c == '`' || (c == '$' && next != ' ' && !(inDoubleQuotes && next == '"'));
     }
 
@@ -123,7 +138,8 @@ final class CommandReader {
 
     private void endWord() {
         if (inWord) {
-            words.add(word.toString());
+            boolean marked = marksQuotedOperators && word.length() == 1 && OPERATORS.indexOf(word.charAt(0)) >= 0;
+            words.add(marked ? "'" + word + "'" : word.toString());
         }
         word.setLength(0);
         inWord = false;

@@ -55,7 +55,7 @@ public final class DestructiveCommands {
         if (depth > MAX_DEPTH || work > MAX_WORK) {
             return TOO_INVOLVED;
         }
-        return inCommand(text, CommandReader.wordsOf(text), false, depth);
+        return inCommand(text, CommandReader.wordsOf(text, false), false, depth);
     }
 
     private @Nullable String inCommand(String text, List<String> words, boolean plain, int depth) {
@@ -63,6 +63,11 @@ public final class DestructiveCommands {
             return "DROP, DELETE or TRUNCATE";
         }
         String form = plain ? inSimple(words, depth) : inChain(words, depth);
+        // A quoted operator is one to ssh or eval, as above, and only a word to any other program.
+        if (form == null && !plain && Texts.containsAny(text, "'\"\\")) {
+            List<String> marked = CommandReader.wordsOf(text, true);
+            form = marked.equals(words) ? null : inChain(marked, depth);
+        }
         // A lone quote in a comment would hide the lines after it.
         if (form == null && !plain && text.indexOf('#') >= 0 && text.indexOf('\n') >= 0) {
             return firstIn(text.lines().toList(), depth);

@@ -12,7 +12,7 @@ enum SqlDialect {
     MYSQL("'\"`", Trait.MYSQL_COMMENTS, Trait.BACKSLASH_IN_SINGLE, Trait.BACKSLASH_IN_DOUBLE),
     MYSQL_ANSI_QUOTES("'\"`", Trait.MYSQL_COMMENTS, Trait.BACKSLASH_IN_SINGLE),
     MYSQL_NO_BACKSLASH("'\"`", Trait.MYSQL_COMMENTS),
-    SQLITE("'\"`["),
+    SQLITE("'\"`[", Trait.VARIABLE_SUFFIX),
     SQL_SERVER("'\"[", Trait.NESTED_COMMENTS, Trait.DOUBLED_BRACKET),
     ORACLE("'\"", Trait.CHOSEN_QUOTES),
     SNOWFLAKE("'\"", Trait.BACKSLASH_IN_SINGLE, Trait.DOLLAR_TEXT, Trait.SLASH_COMMENTS),
@@ -22,7 +22,9 @@ enum SqlDialect {
             Trait.BACKSLASH_IN_SINGLE,
             Trait.BACKSLASH_IN_DOUBLE,
             Trait.SLASH_COMMENTS,
-            Trait.RETURN_ENDS_COMMENT);
+            Trait.RETURN_ENDS_COMMENT),
+    /** Has neither texts nor comments, and so hides nothing. */
+    BARE("");
 
     private enum Trait {
         NESTED_COMMENTS,
@@ -34,8 +36,11 @@ enum SqlDialect {
         ESCAPE_PREFIX,
         DOLLAR_TEXT,
         DOUBLED_BRACKET,
-        CHOSEN_QUOTES
+        CHOSEN_QUOTES,
+        VARIABLE_SUFFIX
     }
+
+    private static final char BYTE_ORDER_MARK = 0xFEFF;
 
     private final String quotes;
 
@@ -55,10 +60,10 @@ enum SqlDialect {
         while (at < sql.length()) {
             char c = sql.charAt(at);
             int end;
-            if (Character.isLetter(c) || c == '_') {
+            if (startsName(c) && !(c == BYTE_ORDER_MARK && this == SQLITE)) {
                 end = afterName(sql, at, true);
                 String word = sql.substring(at, end).toLowerCase(Locale.ROOT);
-                words.add(word);
+                addWithoutSigns(word, words);
                 end = sql.startsWith("'", end) ? afterPrefixedText(sql, word, end) : end;
             } else if (quotes.indexOf(c) >= 0) {
                 boolean escapes =
@@ -66,8 +71,10 @@ enum SqlDialect {
                 end = afterQuoted(sql, at, escapes);
             } else if (c == '$' && traits.contains(Trait.DOLLAR_TEXT)) {
                 end = afterDollarText(sql, at);
+            } else if ("$@:#".indexOf(c) >= 0 && traits.contains(Trait.VARIABLE_SUFFIX)) {
+                end = afterVariable(sql, at);
             } else {
-                end = afterComment(sql, at);
+                end = this == BARE ? at + 1 : afterComment(sql, at);
             }
             if (c == ';' && !words.isEmpty()) {
                 statements.add(words);
@@ -81,12 +88,27 @@ enum SqlDialect {
         return statements;
     }
 
+    /** A sign such as a byte order mark may start a name, but a client may drop it and leave a keyword. */
+    private static void addWithoutSigns(String word, List<String> words) {
+        int start = 0;
+        while (start < word.length() && word.charAt(start) > 127 && !Character.isLetter(word.charAt(start))) {
+            start++;
+        }
+        if (start < word.length()) {
+            words.add(word.substring(start));
+        }
+    }
+
+    private boolean startsName(char c) {
+        return Character.isLetter(c) || c == '_' || (c > 127 && (this == POSTGRES || this == SQLITE));
+    }
+
     private int afterName(String sql, int at, boolean withDollars) {
-        boolean dollars = withDollars && traits.contains(Trait.DOLLAR_TEXT);
+        boolean dollars = withDollars && (traits.contains(Trait.DOLLAR_TEXT) || this == SQLITE);
         int end = at;
         while (end < sql.length()) {
             char c = sql.charAt(end);
-            if (!Character.isLetterOrDigit(c) && c != '_' && !(c == '$' && dollars) && !(c > 127 && this == POSTGRES)) {
+            if (!startsName(c) && !Character.isDigit(c) && !(c == '$' && dollars)) {
                 break;
             }
             end++;
@@ -97,7 +119,11 @@ enum SqlDialect {
     /** {@code E'a\'b'} and {@code q'[a'b]'}. */
     private int afterPrefixedText(String sql, String prefix, int quote) {
         if (traits.contains(Trait.ESCAPE_PREFIX) && prefix.equals("e")) {
-            return afterQuoted(sql, quote, true);
+            int end = quote;
+            for (int next = quote; sql.startsWith("'", next); next = afterLineBreak(sql, end)) {
+                end = afterQuoted(sql, next, true);
+            }
+            return end;
         }
         if (traits.contains(Trait.CHOSEN_QUOTES)
                 && (prefix.equals("q") || prefix.equals("nq"))
@@ -107,6 +133,26 @@ enum SqlDialect {
             return after(sql, (pair < 0 ? opening : "]})>".charAt(pair)) + "'", quote + 2);
         }
         return quote;
+    }
+
+    /** A text goes on in the next one, if only space and comments with a line break part them. Otherwise -1. */
+    private int afterLineBreak(String sql, int from) {
+        int at = from;
+        boolean broken = false;
+        while (at < sql.length() && (sql.charAt(at) <= ' ' || sql.startsWith("--", at))) {
+            broken |= sql.charAt(at) == '\n' || sql.charAt(at) == '\r';
+            at = afterComment(sql, at);
+        }
+        return broken ? at : -1;
+    }
+
+    /** {@code $name(anything)} is one variable, as in Tcl. */
+    private int afterVariable(String sql, int at) {
+        int end = afterName(sql, at + 1, true);
+        while (end > at + 1 && sql.startsWith("::", end)) {
+            end = afterName(sql, end + 2, true);
+        }
+        return end > at + 1 && sql.startsWith("(", end) ? Texts.find(sql, ") \t\n\f\r", end) : end;
     }
 
     private int afterQuoted(String sql, int at, boolean escapes) {
@@ -138,7 +184,7 @@ enum SqlDialect {
         }
         boolean dashes = sql.startsWith("--", at)
                 && this != CYPHER
-                && (!mysql || at + 2 == sql.length() || sql.charAt(at + 2) <= ' ');
+                && (!mysql || at + 2 == sql.length() || sql.charAt(at + 2) <= ' ' || sql.charAt(at + 2) == 0x7F);
         if (dashes
                 || (mysql && sql.charAt(at) == '#')
                 || (sql.startsWith("//", at) && traits.contains(Trait.SLASH_COMMENTS))) {

@@ -22,6 +22,9 @@ final class SqlStatements {
     static Consequence tierOf(String sql) {
         Consequence tier = Consequence.READ;
         for (SqlDialect dialect : SqlDialect.values()) {
+            if (dialect == SqlDialect.BARE && !hasVersionedComment(sql)) {
+                continue;
+            }
             List<List<String>> statements = dialect.statements(sql);
             // As Cypher, the comments of SQL would be statements.
             if (dialect != SqlDialect.CYPHER || statements.stream().anyMatch(SqlStatements::mayBeCypher)) {
@@ -42,6 +45,11 @@ final class SqlStatements {
         return sql && tierOf(text) == Consequence.DELETE;
     }
 
+    /** Each runs or not by the server's version, so no reading can tell what is quoted after one. */
+    private static boolean hasVersionedComment(String sql) {
+        return sql.contains("/*!") || sql.contains("/*M!");
+    }
+
     private static boolean mayBeCypher(List<String> words) {
         return OPENING_CYPHER.contains(words.get(0)) || (words.get(0).equals("with") && !words.contains("select"));
     }
@@ -49,13 +57,14 @@ final class SqlStatements {
     private static Consequence tierOf(List<String> words) {
         String first = words.get(0);
         boolean changes = !READING.contains(first);
+        boolean onlyRounds = first.equals("select") && !words.contains("table");
         for (int i = 0; i < words.size(); i++) {
             String before = i == 0 ? "" : words.get(i - 1);
             boolean onlyNamed = first.equals("grant") || (ONLY_NAMING.contains(before) && !READING.contains(first));
             if (REMOVING.contains(words.get(i)) && !onlyNamed) {
                 boolean loosens =
                         i + 1 < words.size() && Set.of("not", "default").contains(words.get(i + 1));
-                boolean rounds = words.get(i).equals("truncate") && first.equals("select") && !words.contains("table");
+                boolean rounds = onlyRounds && words.get(i).equals("truncate");
                 if (!loosens && !rounds) {
                     return Consequence.DELETE;
                 }

@@ -125,7 +125,7 @@ final class PlanToken {
         try {
             ByteBuffer utf8 = ByteBuffer.wrap(decode(part, name));
             json = Json.parse(StandardCharsets.UTF_8.newDecoder().decode(utf8).toString());
-        } catch (CharacterCodingException | JacksonException | NumberFormatException e) {
+        } catch (CharacterCodingException | JacksonException e) {
             throw new InvalidTokenException("its " + name + " is not well-formed JSON, or repeats a key");
         }
         if (!json.isObject()) {
