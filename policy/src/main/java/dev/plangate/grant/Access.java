@@ -11,12 +11,17 @@ import dev.plangate.document.WireNames;
 import dev.plangate.facts.Call;
 import dev.plangate.facts.PathContext;
 import dev.plangate.plan.ArgumentConstraints;
+import dev.plangate.plan.ConstraintIndex;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,12 +37,11 @@ public final class Access implements ApplicableRules {
     private final JsonNode deniedTargets;
     private final JsonNode deniedBy;
     private final List<String> awaitedKeys;
-    private final List<Constrained> constrained = new ArrayList<>();
+    private final ConstraintIndex arguments;
+    private final Map<Long, Grant> byIndex = new HashMap<>();
 
     /** A way in which a call breaks the {@code arguments} of the grant with this index. */
     public record Violation(int grant, Reason reason) {}
-
-    private record Constrained(Grant grant, ArgumentConstraints constraints) {}
 
     Access(PolicyRules rules, Agent agent, Tool tool, List<Grant> grants, DenyLists deny) {
         this.rules = rules;
@@ -49,12 +53,13 @@ public final class Access implements ApplicableRules {
         this.deniedTargets = deny.targets();
         this.deniedBy = deny.entriesFor(tool);
         this.awaitedKeys = rules.awaitedKeys(tool);
+        List<ArgumentConstraints> constraints = new ArrayList<>();
         for (Grant grant : grants) {
-            GrantedArguments arguments = grant.arguments();
-            if (arguments != null) {
-                constrained.add(new Constrained(grant, arguments.bind(agent)));
-            }
+            GrantedArguments granted = grant.arguments();
+            constraints.add(granted == null ? ArgumentConstraints.NONE : granted.bind(agent));
+            byIndex.putIfAbsent((long) grant.index(), grant);
         }
+        this.arguments = new ConstraintIndex(constraints);
     }
 
     /** Whether the agent is shown the tool: it is not denied, and is granted or only observed. */
@@ -106,15 +111,10 @@ public final class Access implements ApplicableRules {
 
     @Override
     public Optional<List<String>> approvers(long grantIndex) {
-        for (Grant grant : grants) {
-            if (grant.index() == grantIndex) {
-                return Optional.of(
-                        grant.approvers().isEmpty()
-                                ? List.of()
-                                : grant.approvers().stream().map(Selector::text).toList());
-            }
-        }
-        return Optional.empty();
+        return Optional.ofNullable(byIndex.get(grantIndex))
+                .map(grant -> grant.approvers().isEmpty()
+                        ? List.of()
+                        : grant.approvers().stream().map(Selector::text).toList());
     }
 
     /** What each grant that names the agent and the tool gives, for a server on this machine or elsewhere. */
@@ -128,25 +128,23 @@ public final class Access implements ApplicableRules {
         return new Denials(deny);
     }
 
-    /** Whether {@link #violations} may block on the disk, and so must stay off an event loop. */
+    /** Whether {@link #holdArguments} may block on the disk, and so must stay off an event loop. */
     public boolean touchesDisk(PathContext paths) {
-        for (int i = 0; i < constrained.size(); i++) {
-            if (constrained.get(i).constraints().touchesDisk(paths)) {
-                return true;
-            }
-        }
-        return false;
+        return arguments.touchesDisk(paths);
     }
 
-    public List<Violation> violations(Call call) {
-        if (constrained.isEmpty()) {
-            return List.of();
-        }
-        List<Violation> violations = new ArrayList<>();
-        for (Constrained each : constrained) {
-            for (Reason reason : each.constraints().violations(call)) {
-                violations.add(new Violation(
-                        each.grant().index(), reason.under(each.grant().rule("arguments"))));
+    /** Its positions are those of the grants in {@link #toJson}. Null when no grant has {@code arguments}. */
+    public ConstraintIndex.@Nullable Trial holdArguments(Call call) {
+        return arguments.isEmpty() ? null : arguments.hold(call);
+    }
+
+    /** Of the grants at these positions. */
+    public List<Violation> violations(ConstraintIndex.Trial trial, BitSet positions) {
+        List<Violation> violations = new ArrayList<>(0);
+        for (int at = positions.nextSetBit(0); at >= 0; at = positions.nextSetBit(at + 1)) {
+            Grant grant = grants.get(at);
+            for (Reason reason : trial.violations(at)) {
+                violations.add(new Violation(grant.index(), reason.under(grant.rule("arguments"))));
             }
         }
         return violations;

@@ -70,21 +70,30 @@ public final class ArgumentConstraints {
      * applies wherever the tool has its argument or the call sends it, and other arguments are free.
      */
     public List<Reason> violations(Call call) {
-        if (named.isEmpty()) {
-            return List.of();
-        }
-        CallValues values = new CallValues(call);
-        List<Reason> reasons = new ArrayList<>(0);
+        return named.isEmpty() ? List.of() : asGrantsReasons(brokenBy(new CallValues(call)));
+    }
+
+    /** At most one for each argument. */
+    List<Violation> brokenBy(CallValues call) {
+        List<Violation> broken = new ArrayList<>(0);
         for (NamedArgument argument : named) {
-            Violation violation = argument.check(values.select(argument.path()), values);
+            Violation violation = argument.check(call.select(argument.path()), call);
             if (violation != null) {
-                reasons.add(violation.toReason(
-                        ReasonCode.ARGUMENT_DENIED,
-                        "The grant does not allow this call",
-                        "Change the argument, or ask an admin to widen the grant."));
+                broken.add(violation);
             }
         }
-        return reasons;
+        return broken;
+    }
+
+    static List<Reason> asGrantsReasons(List<Violation> broken) {
+        return broken.isEmpty()
+                ? List.of()
+                : broken.stream()
+                        .map(violation -> violation.toReason(
+                                ReasonCode.ARGUMENT_DENIED,
+                                "The grant does not allow this call",
+                                "Change the argument, or ask an admin to widen the grant."))
+                        .toList();
     }
 
     /** Whether judging may block on the disk even for a tool that has no argument with a path's role. */

@@ -4,6 +4,7 @@ import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Spelling;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,9 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A goal and its steps, indexed by server and tool. Immutable. */
 public final class Plan {
+    /** Up to this many steps for one tool are checked sooner than they are looked up. */
+    private static final int FEW_STEPS = 4;
+
+    private record ToolSteps(List<Step> steps, BitSet positions) {}
+
     private final @Nullable String goal;
     private final List<Step> steps;
-    private final Map<String, Map<String, List<Step>>> byServerAndTool = new HashMap<>();
+    private final Map<String, Map<String, ToolSteps>> byServerAndTool = new HashMap<>();
+    private final ConstraintIndex constraints;
     private final Set<String> awaited = new HashSet<>();
     private final Set<String> sources = new HashSet<>();
     private final Map<String, Step> byId = new HashMap<>();
@@ -24,10 +31,15 @@ public final class Plan {
     private Plan(@Nullable String goal, List<Step> steps) {
         this.goal = goal;
         this.steps = steps;
-        for (Step step : steps) {
-            Map<String, List<Step>> byTool = byServerAndTool.computeIfAbsent(step.server(), server -> new HashMap<>());
+        this.constraints =
+                new ConstraintIndex(steps.stream().map(Step::arguments).toList());
+        for (int position = 0; position < steps.size(); position++) {
+            Step step = steps.get(position);
+            Map<String, ToolSteps> byTool = byServerAndTool.computeIfAbsent(step.server(), server -> new HashMap<>());
             for (String tool : step.tools()) {
-                byTool.computeIfAbsent(tool, name -> new ArrayList<>()).add(step);
+                ToolSteps naming = byTool.computeIfAbsent(tool, name -> new ToolSteps(new ArrayList<>(), new BitSet()));
+                naming.steps.add(step);
+                naming.positions.set(position);
             }
             awaited.addAll(step.after());
             step.constraints().forEach(constraints -> sources.addAll(constraints.sources()));
@@ -88,7 +100,25 @@ public final class Plan {
 
     /** In plan order. */
     List<Step> stepsFor(String server, String tool) {
-        return byServerAndTool.getOrDefault(server, Map.of()).getOrDefault(tool, List.of());
+        ToolSteps naming = naming(server, tool);
+        return naming == null ? List.of() : naming.steps;
+    }
+
+    /** In plan order. Every other step for the call's tool has a constraint that the call breaks. */
+    List<Step> stepsThatMayCover(CallValues call) {
+        ToolSteps naming =
+                naming(call.call().tool().server(), call.call().tool().name());
+        if (naming == null || naming.steps.size() <= FEW_STEPS) {
+            return naming == null ? List.of() : naming.steps;
+        }
+        BitSet left = new BitSet();
+        left.or(naming.positions);
+        constraints.ruleOut(left, call);
+        return left.stream().mapToObj(steps::get).toList();
+    }
+
+    private @Nullable ToolSteps naming(String server, String tool) {
+        return byServerAndTool.getOrDefault(server, Map.of()).get(tool);
     }
 
     /** Whether another step's {@code after} names this one. */

@@ -32,7 +32,7 @@ public final class PlanMatcher {
                 new CallValues(call, (step, value) -> context.results().held(signed, step, value, call));
         List<Match.CoveringStep> covering = new ArrayList<>(1);
         List<StepFit> others = new ArrayList<>(0);
-        for (Step step : plan.stepsFor(tool.server(), tool.name())) {
+        for (Step step : plan.stepsThatMayCover(values)) {
             StepFit fit = new StepFit(step, values);
             if (fit.covers() && !step.hasLapsedFor(tool, context.serverDigest())) {
                 covering.add(covering(plan, fit, call));
@@ -43,7 +43,8 @@ public final class PlanMatcher {
         if (!covering.isEmpty()) {
             return new Match.Covered(List.copyOf(covering));
         }
-        return others.isEmpty() ? unplanned(plan, tool) : citingNearest(others, tool, context);
+        List<Step> naming = plan.stepsFor(tool.server(), tool.name());
+        return naming.isEmpty() ? unplanned(plan, tool) : citingNearest(naming, others, values, context);
     }
 
     /**
@@ -53,6 +54,9 @@ public final class PlanMatcher {
     public static boolean touchesDisk(SignedPlan signed, Tool tool, PathContext paths) {
         if (FactExtractor.touchesDisk(tool, paths)) {
             return true;
+        }
+        if (!paths.local()) {
+            return false;
         }
         for (Step step : signed.plan().stepsFor(tool.server(), tool.name())) {
             if (step.arguments().touchesDisk(paths)) {
@@ -94,17 +98,29 @@ public final class PlanMatcher {
                         + "), or get a plan signed that includes this one.");
     }
 
-    /** The nearest step is the first of those with the fewest violations. */
-    private static Match citingNearest(List<StepFit> fits, Tool tool, MatchContext context) {
-        Step nearest = fits.get(0).step();
-        List<Violation> fewest = fits.get(0).violations();
-        for (StepFit fit : fits.subList(1, fits.size())) {
-            List<Violation> violations = fit.violations();
-            if (violations.size() < fewest.size()) {
-                nearest = fit.step();
-                fewest = violations;
+    /**
+     * The nearest step is the first of those with the fewest violations.
+     *
+     * @param tried some of the steps, in their order; the others are known to have a violation
+     */
+    private static Match citingNearest(List<Step> steps, List<StepFit> tried, CallValues values, MatchContext context) {
+        Step nearest = steps.get(0);
+        List<Violation> fewest = List.of();
+        int least = Integer.MAX_VALUE;
+        int next = 0;
+        for (Step step : steps) {
+            boolean wasTried =
+                    next < tried.size() && tried.get(next).step().id().equals(step.id());
+            if (wasTried || least > 1) {
+                List<Violation> violations = (wasTried ? tried.get(next++) : new StepFit(step, values)).violations();
+                if (violations.size() < least) {
+                    nearest = step;
+                    fewest = violations;
+                    least = violations.size();
+                }
             }
         }
+        Tool tool = values.call().tool();
         return nearest.hasLapsedFor(tool, context.serverDigest())
                 ? lapsed(nearest, tool)
                 : mismatched(nearest.id(), fewest);

@@ -6,6 +6,7 @@ import dev.plangate.rego.ir.CompiledPolicy;
 import dev.plangate.rego.ir.EvaluationException;
 import dev.plangate.rego.value.ObjectValue;
 import dev.plangate.rego.value.Value;
+import java.util.BitSet;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +37,21 @@ public final class EmbeddedEngine implements PolicyEngine {
 
     /**
      * A verdict that cites a covering grant owes nothing to the grants that could not cover the call. Any other names
-     * the nearest of them all, and so takes them all.
+     * the nearest of them all.
      */
     Verdict verdict(PolicyInput input, int fewGrants) {
-        Value narrowed = Shortlist.narrow(input.value(), fewGrants);
-        if (narrowed != null) {
-            Verdict verdict = VerdictReader.read(decision(narrowed), input.access());
-            if (verdict.grant() != null) {
-                return verdict;
-            }
+        if (input.grants().size() <= fewGrants) {
+            return VerdictReader.read(decision(input), input.access());
         }
-        return VerdictReader.read(decision(input), input.access());
+        BitSet covering = Shortlist.thatMayCover(input);
+        Verdict verdict = covering.isEmpty() ? null : verdictOf(covering, input);
+        return verdict != null && verdict.grant() != null
+                ? verdict
+                : verdictOf(Shortlist.thatMayBeNearest(input), input);
+    }
+
+    private Verdict verdictOf(BitSet grants, PolicyInput input) {
+        return VerdictReader.read(decision(input.value(grants)), input.access());
     }
 
     /** Null when it is undefined. */

@@ -23,6 +23,7 @@ import dev.plangate.rego.value.ArrayValue;
 import dev.plangate.rego.value.BooleanValue;
 import dev.plangate.rego.value.NumberValue;
 import dev.plangate.rego.value.ObjectShape;
+import dev.plangate.rego.value.ObjectValue;
 import dev.plangate.rego.value.StringValue;
 import dev.plangate.rego.value.Value;
 import dev.plangate.rego.value.Values;
@@ -54,23 +55,30 @@ final class FactValues {
 
     private FactValues() {}
 
-    static Value of(Call call, List<Violation> violations, UnaryOperator<String> digest) {
+    /** With no violations yet. */
+    static Value of(Call call, UnaryOperator<String> digest) {
         Value commands = ArrayValue.of(call.facts().commands(), fact -> command(fact, call.consequence(), digest));
-        return of(call.facts(), commands, lists(call), violations);
+        return of(call.facts(), commands, lists(call));
     }
 
     static Value of(Facts facts) {
-        return of(facts, ArrayValue.EMPTY, ArrayValue.EMPTY, List.of());
+        return of(facts, ArrayValue.EMPTY, ArrayValue.EMPTY);
     }
 
-    private static Value of(Facts facts, Value commands, Value lists, List<Violation> violations) {
+    static Value withViolations(ObjectValue facts, List<Violation> violations) {
+        return facts.toBuilder()
+                .put("violations", ArrayValue.of(violations, FactValues::violation))
+                .build();
+    }
+
+    private static Value of(Facts facts, Value commands, Value lists) {
         return FACTS.with(
                 paths(facts.paths()),
                 urls(facts.urls()),
                 recipients(facts.recipients()),
                 commands,
                 lists,
-                ArrayValue.of(violations, FactValues::violation),
+                ArrayValue.EMPTY,
                 ArrayValue.of(facts.unreadable(), reason -> Values.fromJson(reason.toJson())),
                 ArrayValue.of(facts.resources(), FactValues::resource),
                 ArrayValue.of(facts.amounts(), FactValues::amount));

@@ -70,8 +70,7 @@ public final class OwnInput {
 
     /** Converts the arguments, in time that grows with them. */
     public Value value() {
-        Value source = stock.value();
-        Value item = source.get("item");
+        boolean isItem = stock.member("item") instanceof ObjectValue;
         Instant time = occasion.time();
         String run = occasion.run();
         return ObjectValue.builder()
@@ -79,14 +78,16 @@ public final class OwnInput {
                 .put("mode", WireNames.of(stock.access().mode()))
                 .put("time", time.toString())
                 .put("time_ns", NumberValue.of(TimeUnit.SECONDS.toNanos(time.getEpochSecond()) + time.getNano()))
-                .put("agent", AGENT.from(source.get("agent")))
+                .put("agent", AGENT.from(stock.member("agent")))
                 .put("run", run == null ? NullValue.NULL : StringValue.of(run))
-                .put(item == null ? "tool" : "item", item == null ? TOOL.from(source.get("tool")) : ITEM.from(item))
-                .put("plan", PLAN.from(source.get("plan")))
+                .put(
+                        isItem ? "item" : "tool",
+                        isItem ? ITEM.from(stock.member("item")) : TOOL.from(stock.member("tool")))
+                .put("plan", PLAN.from(stock.member("plan")))
                 .put(
                         "arguments",
                         occasion.arguments().isObject() ? Values.fromJson(occasion.arguments()) : ObjectValue.EMPTY)
-                .put("facts", facts(Objects.requireNonNull(source.get("facts"))))
+                .put("facts", facts(stock.member("facts")))
                 .build();
     }
 

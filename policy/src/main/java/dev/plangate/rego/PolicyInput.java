@@ -14,17 +14,23 @@ import dev.plangate.facts.ResourceUri;
 import dev.plangate.grant.Access;
 import dev.plangate.grant.ApplicableRules;
 import dev.plangate.grant.ServerAccess;
+import dev.plangate.plan.ConstraintIndex;
 import dev.plangate.provenance.Finding;
 import dev.plangate.rego.value.ArrayValue;
 import dev.plangate.rego.value.BooleanValue;
+import dev.plangate.rego.value.CollectionValue;
 import dev.plangate.rego.value.NullValue;
 import dev.plangate.rego.value.NumberValue;
 import dev.plangate.rego.value.ObjectShape;
+import dev.plangate.rego.value.ObjectValue;
 import dev.plangate.rego.value.StringValue;
 import dev.plangate.rego.value.Value;
 import dev.plangate.rego.value.Values;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -52,7 +58,10 @@ public final class PolicyInput {
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(ServerStanding::of);
 
     private final ApplicableRules access;
-    private final Value value;
+    /** Never to be judged as it is, unless {@link #arguments} is null: it shows no grant's constraint as broken. */
+    private final Value withoutViolations;
+
+    private final ConstraintIndex.@Nullable Trial arguments;
 
     /** What is the same for every call by one agent to one tool. */
     private record Standing(
@@ -105,8 +114,13 @@ public final class PolicyInput {
     }
 
     private PolicyInput(ApplicableRules access, Value value) {
+        this(access, value, null);
+    }
+
+    private PolicyInput(ApplicableRules access, Value withoutViolations, ConstraintIndex.@Nullable Trial arguments) {
         this.access = access;
-        this.value = value;
+        this.withoutViolations = withoutViolations;
+        this.arguments = arguments;
     }
 
     /**
@@ -135,14 +149,15 @@ public final class PolicyInput {
         return new PolicyInput(
                 access,
                 INPUT.with(
-                        FactValues.of(call, access.violations(call), digest),
+                        FactValues.of(call, digest),
                         call.paths().local() ? standing.localPolicy() : standing.remotePolicy(),
                         standing.tool(call),
                         standing.deny(),
                         plan == null ? NullValue.NULL : describe(plan),
                         NumberValue.of(VERSION),
                         standing.agent(),
-                        ArrayValue.of(flow, finding -> Values.fromJson(finding.toJson()))));
+                        ArrayValue.of(flow, finding -> Values.fromJson(finding.toJson()))),
+                access.holdArguments(call));
     }
 
     /** For reading or subscribing. {@code facts} are {@link ResourceUri#facts} of the same URI and paths. */
@@ -181,11 +196,55 @@ public final class PolicyInput {
         return access;
     }
 
+    /** With every grant that names the agent and the tool. */
     public Value value() {
-        return value;
+        if (arguments == null) {
+            return withoutViolations;
+        }
+        BitSet all = new BitSet();
+        all.set(0, grants().size());
+        return withViolationsOf(all);
+    }
+
+    /** With only the grants at these positions, in their order. */
+    Value value(BitSet positions) {
+        CollectionValue grants = grants();
+        List<Value> kept = new ArrayList<>();
+        for (int at = positions.nextSetBit(0); at >= 0; at = positions.nextSetBit(at + 1)) {
+            kept.add(grants.valueAt(at));
+        }
+        Value policy = ((ObjectValue) member("policy"))
+                .toBuilder().put("grants", ArrayValue.of(kept)).build();
+        return ((ObjectValue) withViolationsOf(positions))
+                .toBuilder().put("policy", policy).build();
+    }
+
+    /** One member, or Rego's null. It costs nothing, since {@code facts.violations} is left empty. */
+    Value member(String name) {
+        return Objects.requireNonNullElse(withoutViolations.get(name), NullValue.NULL);
+    }
+
+    /** The same object for as long as the agent's access lasts. */
+    CollectionValue grants() {
+        return (CollectionValue) Objects.requireNonNull(member("policy").get("grants"));
+    }
+
+    /** Null when no grant has {@code arguments}. */
+    ConstraintIndex.@Nullable Trial arguments() {
+        return arguments;
+    }
+
+    private Value withViolationsOf(BitSet positions) {
+        List<Access.Violation> violations =
+                arguments == null ? List.of() : ((Access) access).violations(arguments, positions);
+        if (violations.isEmpty()) {
+            return withoutViolations;
+        }
+        Value facts = FactValues.withViolations((ObjectValue) member("facts"), violations);
+        return ((ObjectValue) withoutViolations).toBuilder().put("facts", facts).build();
     }
 
     public JsonNode toJson() {
-        return Values.toJson(value);
+        return Values.toJson(value());
     }
 }

@@ -2,7 +2,8 @@ package dev.plangate.rego;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.plangate.rego.value.ArrayValue;
+import dev.plangate.plan.ConstraintIndex;
+import dev.plangate.plan.PatternIndex;
 import dev.plangate.rego.value.CollectionValue;
 import dev.plangate.rego.value.ObjectValue;
 import dev.plangate.rego.value.StringValue;
@@ -10,31 +11,41 @@ import dev.plangate.rego.value.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds, among many grants that name one agent and tool, those that could cover a call: the ones that may match its
- * first path, host and recipient, and whose {@code arguments} it keeps to. It decides nothing. Rego still judges each grant that is left, and leaving one out
- * can only take a permission away.
+ * Picks, among many grants that name one agent and tool, the positions of those that matter to a call. It decides
+ * nothing. Rego still judges each grant that is left, and leaving one out can only take a permission away.
  */
 final class Shortlist {
     // Weak keys are compared by identity, and the grants' value lasts as long as the agent's access to the tool.
     private static final LoadingCache<CollectionValue, Shortlist> BY_GRANTS =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Shortlist::new);
 
+    /** The members of a grant that are looked up, and those that only name it. */
+    private static final Set<String> NOT_TERMS = Set.of("paths", "egress", "recipients", "index", "plans_rule");
+
+    private static final int MATCHES_NONE = -1;
+
+    /** Grants that are equal in this are equally far from a call. Equal members have equal numbers. */
+    private record Likeness(int terms, int paths, int hosts, int recipients, int violations) {}
+
     private final PatternIndex reads = new PatternIndex();
     private final PatternIndex writes = new PatternIndex();
     private final PatternIndex hosts = new PatternIndex();
     private final PatternIndex recipients = new PatternIndex();
-
-    private final Map<Value, Integer> positionByIndex = new HashMap<>();
+    private final List<Likeness> likenesses = new ArrayList<>();
 
     private Shortlist(CollectionValue grants) {
+        Map<Optional<Value>, Integer> numbers = new HashMap<>();
         for (int position = 0; position < grants.size(); position++) {
-            Value grant = grants.valueAt(position);
-            positionByIndex.put(grant.get("index"), position);
+            ObjectValue grant = (ObjectValue) grants.valueAt(position);
             add(reads, member(member(grant, "paths"), "read"), position);
             add(writes, member(member(grant, "paths"), "write"), position);
             add(recipients, grant.get("recipients"), position);
@@ -45,55 +56,101 @@ final class Shortlist {
                     default -> hosts.addAny(position);
                 }
             }
+            likenesses.add(new Likeness(
+                    number(termsOf(grant), numbers),
+                    number(grant.get("paths"), numbers),
+                    number(grant.get("egress"), numbers),
+                    number(grant.get("recipients"), numbers),
+                    0));
         }
     }
 
-    /** The input with fewer grants, in their order. Null unless it has more than {@code few}, and some can go. */
-    static @Nullable Value narrow(Value input, int few) {
-        if (!(input.get("policy") instanceof ObjectValue policy)
-                || !(policy.get("grants") instanceof CollectionValue grants)
-                || grants.size() <= few) {
-            return null;
-        }
-        BitSet left = new BitSet(grants.size());
-        left.set(0, grants.size());
-        BY_GRANTS.get(grants).keepPossible(input.get("facts"), left);
-        if (left.cardinality() == grants.size()) {
-            return null;
-        }
-        List<Value> kept = new ArrayList<>();
-        for (int position = left.nextSetBit(0); position >= 0; position = left.nextSetBit(position + 1)) {
-            kept.add(grants.valueAt(position));
-        }
-        return ((ObjectValue) input)
-                .toBuilder()
-                        .put(
-                                "policy",
-                                policy.toBuilder()
-                                        .put("grants", ArrayValue.of(kept))
-                                        .build())
-                        .build();
-    }
-
-    private void keepPossible(@Nullable Value facts, BitSet left) {
+    /** Those that may match the call's first path, host and recipient, and whose {@code arguments} it keeps to. */
+    static BitSet thatMayCover(PolicyInput input) {
+        Shortlist all = BY_GRANTS.get(input.grants());
+        Value facts = input.member("facts");
+        BitSet left = new BitSet();
+        left.set(0, all.likenesses.size());
         Value path = first(facts, "paths");
         if (path != null) {
-            left.and((text(path, "access").equals("write") ? writes : reads).mayMatch(text(path, "path")));
-        }
-        for (Value violation : items(facts, "violations")) {
-            Integer position = positionByIndex.get(violation.get("grant"));
-            if (position != null) {
-                left.clear(position);
-            }
+            left.and(all.forPath(path));
         }
         Value url = first(facts, "urls");
         if (url != null) {
-            left.and(hosts.mayMatch(text(url, "host")));
+            left.and(all.forUrl(url));
         }
         Value recipient = first(facts, "recipients");
         if (recipient != null) {
-            left.and(recipients.mayMatch(text(recipient, "address")));
+            left.and(all.forRecipient(recipient));
         }
+        ConstraintIndex.Trial arguments = input.arguments();
+        if (arguments != null) {
+            arguments.keepUnbroken(left);
+        }
+        return left;
+    }
+
+    /**
+     * The first of each likeness, since of grants that are equally near Rego cites the first. Patterns that match none
+     * of a call's targets are all alike to it.
+     */
+    static BitSet thatMayBeNearest(PolicyInput input) {
+        Shortlist all = BY_GRANTS.get(input.grants());
+        Value facts = input.member("facts");
+        BitSet forPaths = forAny(items(facts, "paths"), all::forPath);
+        BitSet forUrls = forAny(items(facts, "urls"), all::forUrl);
+        BitSet forRecipients = forAny(items(facts, "recipients"), all::forRecipient);
+        // A grant's hosts also settle findings of provenance.
+        for (Value finding : input.member("flow") instanceof CollectionValue flow ? flow.values() : List.<Value>of()) {
+            forUrls.or(all.hosts.mayMatch(text(finding, "matched")));
+        }
+        ConstraintIndex.Trial arguments = input.arguments();
+        Set<Likeness> seen = new HashSet<>();
+        BitSet firsts = new BitSet();
+        for (int at = 0; at < all.likenesses.size(); at++) {
+            Likeness written = all.likenesses.get(at);
+            if (seen.add(new Likeness(
+                    written.terms,
+                    forPaths.get(at) ? written.paths : MATCHES_NONE,
+                    forUrls.get(at) ? written.hosts : MATCHES_NONE,
+                    forRecipients.get(at) ? written.recipients : MATCHES_NONE,
+                    arguments == null ? 0 : arguments.countViolations(at)))) {
+                firsts.set(at);
+            }
+        }
+        return firsts;
+    }
+
+    private BitSet forPath(Value path) {
+        return (text(path, "access").equals("write") ? writes : reads).mayMatch(text(path, "path"));
+    }
+
+    private BitSet forUrl(Value url) {
+        return hosts.mayMatch(text(url, "host"));
+    }
+
+    private BitSet forRecipient(Value recipient) {
+        return recipients.mayMatch(text(recipient, "address"));
+    }
+
+    private static BitSet forAny(List<Value> targets, Function<Value, BitSet> mayMatch) {
+        BitSet any = new BitSet();
+        targets.forEach(target -> any.or(mayMatch.apply(target)));
+        return any;
+    }
+
+    private static Value termsOf(ObjectValue grant) {
+        ObjectValue.Builder terms = ObjectValue.builder();
+        for (int i = 0; i < grant.size(); i++) {
+            if (!NOT_TERMS.contains(((StringValue) grant.keyAt(i)).text())) {
+                terms.put(grant.keyAt(i), grant.valueAt(i));
+            }
+        }
+        return terms.build();
+    }
+
+    private static int number(@Nullable Value member, Map<Optional<Value>, Integer> numbers) {
+        return numbers.computeIfAbsent(Optional.ofNullable(member), unseen -> numbers.size());
     }
 
     private static void add(PatternIndex index, @Nullable Value globs, int position) {

@@ -159,7 +159,9 @@ class PolicyRulesTest {
         for (String constraint : List.of("under: '/home/{agent}'", "equals: '/home/{agent}/a'")) {
             Access access = rules("grants: [{to: '*', tools: '*', arguments: {path: {" + constraint + "}}}]")
                     .access(new Agent(name, List.of(), null), read);
-            assertThat(access.violations(call).isEmpty()).as(constraint).isEqualTo(passes);
+            assertThat(access.holdArguments(call).violations(0).isEmpty())
+                    .as(constraint)
+                    .isEqualTo(passes);
         }
     }
 }

@@ -56,12 +56,22 @@ final class RandomCases {
     }
 
     PolicyRules rules() {
+        return rules(List.of());
+    }
+
+    /** Each grant is followed by up to three that differ from it in one of these keys. */
+    PolicyRules rules(List<String> varied) {
         ObjectNode policy = Json.object()
                 .put("mode", oneIn(8) ? "observe" : "enforce")
                 .put("plans", pick(split("required|mutating|optional|optional")));
         ArrayNode grants = policy.putArray("grants");
         for (int i = random.nextInt(3); i >= 0; i--) {
-            grants.add(grant());
+            ObjectNode grant = grant();
+            grants.add(grant);
+            for (int copies = varied.isEmpty() ? 0 : random.nextInt(4); copies > 0; copies--) {
+                String key = pick(varied);
+                grants.add(grant.deepCopy().set(key, key.equals("arguments") ? constraints() : grant().get(key)));
+            }
         }
         policy.putObject("deny")
                 .set("paths", some(DENIED_PATHS, 3))
@@ -96,6 +106,12 @@ final class RandomCases {
             grant.put("derived", pick(split("deny|ask|allow")));
         }
         return grant;
+    }
+
+    private JsonNode constraints() {
+        return Policies.yaml(pick(split("{repo: {equals: docs}}|{repo: {equals: out}, amount: {equals: 1}}"
+                + "|{repo: {one_of: [a, out]}, amount: {max: 10}}|{path: {under: /srv/docs}}|{path: {under: out}}"
+                + "|{path: {equals: /srv}, to: {equals: a@example.com}}|{to: {one_of: [lead@example.com, '#ops']}}")));
     }
 
     private List<Finding> flow(Tool tool) {

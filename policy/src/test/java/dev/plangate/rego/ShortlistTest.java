@@ -30,8 +30,9 @@ class ShortlistTest {
         EmbeddedEngine engine = new EmbeddedEngine();
         RandomCases cases = new RandomCases(Long.getLong("plangate.seed", 1));
         int decidedByFewer = 0;
-        for (int i = 0; i < 200; i++) {
-            PolicyRules rules = cases.rules();
+        int citedFromFewer = 0;
+        for (int i = 0; i < 100; i++) {
+            PolicyRules rules = cases.rules(List.of("paths", "egress", "recipients", "arguments", "commands"));
             for (int j = 0; j < 20; j++) {
                 PolicyInput input = j % 5 == 0 ? cases.item(rules).input() : cases.input(rules);
                 Verdict ofAll = engine.verdict(input, Integer.MAX_VALUE);
@@ -39,10 +40,15 @@ class ShortlistTest {
                 assertThat(engine.verdict(input, 0))
                         .as(() -> input.toJson().toString())
                         .isEqualTo(ofAll);
-                decidedByFewer += ofAll.grant() != null && Shortlist.narrow(input.value(), 0) != null ? 1 : 0;
+                int all = input.grants().size();
+                decidedByFewer +=
+                        ofAll.grant() != null && Shortlist.thatMayCover(input).cardinality() < all ? 1 : 0;
+                citedFromFewer +=
+                        ofAll.isDenied() && Shortlist.thatMayBeNearest(input).cardinality() < all ? 1 : 0;
             }
         }
         assertThat(decidedByFewer).isGreaterThan(20);
+        assertThat(citedFromFewer).isGreaterThan(100);
     }
 
     @Test
@@ -76,8 +82,10 @@ class ShortlistTest {
         Call call = Call.of(tool, Policies.yaml(arguments), PathContext.REMOTE);
         PolicyInput input = PolicyInput.of(MANY.access(Policies.BUILDER, tool), call, null, Tools.DIGEST);
 
-        Value narrowed = Shortlist.narrow(input.value(), 4);
+        Value narrowed = input.value(Shortlist.thatMayCover(input));
 
+        assertThat(Shortlist.thatMayBeNearest(input).stream())
+                .isEqualTo(index == null ? List.of(0) : List.of(0, index));
         assertThat(Values.toJson(narrowed).at("/policy/grants"))
                 .extracting(grant -> grant.get("index").asInt())
                 .isEqualTo(index == null ? List.of() : List.of(index));

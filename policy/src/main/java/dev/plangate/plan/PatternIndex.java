@@ -1,4 +1,4 @@
-package dev.plangate.rego;
+package dev.plangate.plan;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,7 +9,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /** Which owners have a pattern that may match a text. One thread fills it, and then many may read it. */
-final class PatternIndex {
+public final class PatternIndex {
     private final Map<String, List<Integer>> exact = new HashMap<>();
     private final Map<String, List<Integer>> prefixes = new HashMap<>();
     private final Map<String, List<Integer>> suffixes = new HashMap<>();
@@ -17,26 +17,26 @@ final class PatternIndex {
     private final NavigableSet<Integer> suffixLengths = new TreeSet<>();
     private final BitSet any = new BitSet();
 
-    void addExact(String text, int owner) {
+    public void addExact(String text, int owner) {
         exact.computeIfAbsent(text, key -> new ArrayList<>(1)).add(owner);
     }
 
-    void addPrefix(String text, int owner) {
+    public void addPrefix(String text, int owner) {
         prefixes.computeIfAbsent(text, key -> new ArrayList<>(1)).add(owner);
         prefixLengths.add(text.length());
     }
 
-    void addSuffix(String text, int owner) {
+    public void addSuffix(String text, int owner) {
         suffixes.computeIfAbsent(text, key -> new ArrayList<>(1)).add(owner);
         suffixLengths.add(text.length());
     }
 
     /** For a pattern that no look-up can rule out. */
-    void addAny(int owner) {
+    public void addAny(int owner) {
         any.set(owner);
     }
 
-    BitSet mayMatch(String text) {
+    public BitSet mayMatch(String text) {
         BitSet owners = new BitSet();
         owners.or(any);
         exact.getOrDefault(text, List.of()).forEach(owners::set);
