@@ -46,6 +46,7 @@ final class HostSession implements SessionAudience {
     private volatile @Nullable LogLevel logLevel;
     private volatile @Nullable Agent listener;
     private volatile @Nullable AccessToken latestToken;
+    private volatile long usedMillis;
     private volatile boolean ended;
     private volatile boolean doubted;
 
@@ -68,6 +69,15 @@ final class HostSession implements SessionAudience {
 
     Instant created() {
         return stored.created();
+    }
+
+    /** When this process last saw it in use. Another replica may have since. */
+    long usedMillis() {
+        return usedMillis;
+    }
+
+    void usedAt(long millis) {
+        usedMillis = millis;
     }
 
     /** Whether another replica may have ended it unheard, so that the store must be asked. */

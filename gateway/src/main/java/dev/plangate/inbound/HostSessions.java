@@ -107,9 +107,7 @@ public final class HostSessions {
 
     /** A session with a running call or an open stream is not idle. */
     public void expireIdle() {
-        seen.values().stream().filter(HostSession::isInUse).forEach(session -> store.touch(session.id()));
-        listenings.forEach(listening -> store.touch(listening.sender().session()));
-        Futures.logFailure(store.expireIdle(limits.sessionIdle()), "Ending idle sessions");
+        Futures.logFailure(endIdle(), "Ending idle sessions");
         checkDoubted();
     }
 
@@ -141,21 +139,25 @@ public final class HostSessions {
         byte[] id = new byte[ID_BYTES];
         random.nextBytes(id);
         return create(HexFormat.of().formatHex(id), head.agentName(), head.endpoint(), revision, capabilities)
-                .thenApply(stored -> remember(stored, loop));
+                .thenApply(stored -> {
+                    HostSession session = remember(stored, loop);
+                    session.usedAt(stored.lastSeen().toEpochMilli());
+                    return session;
+                });
     }
 
     /** Another agent's session is as unknown as one that never was. Completes on any thread. */
     CompletableFuture<HostSession> find(RequestHead head, EventLoop loop) {
         String id = head.sessionId();
         HostSession known = seen.get(id);
-        CompletableFuture<HostSession> found = known != null && !known.isDoubted()
+        CompletableFuture<HostSession> found = known != null && isSurelyLive(known)
                 ? CompletableFuture.completedFuture(known)
-                : read(id, () -> store.find(id).thenApply(stored -> stored.orElseThrow(HostSessions::unknown)), loop);
+                : read(id, () -> findLive(id).thenApply(stored -> stored.orElseThrow(HostSessions::unknown)), loop);
         return found.thenApply(session -> {
             if (!session.belongsTo(head)) {
                 throw unknown();
             }
-            store.touch(id);
+            touch(session);
             return session;
         });
     }
@@ -166,8 +168,8 @@ public final class HostSessions {
                 + Sha256.hex(head.agentName() + "\n" + Objects.requireNonNullElse(head.run(), ""))
                         .substring(0, 2 * ID_BYTES);
         HostSession known = seen.get(id);
-        if (known != null && !known.isDoubted() && isYoung(known.created())) {
-            store.touch(id);
+        if (known != null && isSurelyLive(known) && isYoung(known.created())) {
+            touch(known);
             return CompletableFuture.completedFuture(known);
         }
         CompletableFuture<HostSession> opening = new CompletableFuture<>();
@@ -177,7 +179,12 @@ public final class HostSessions {
         }
         Futures.always(opening, () -> openingRuns.remove(id));
         Futures.then(
-                read(id, () -> openRun(id, head.agentName()), loop), opening::complete, opening::completeExceptionally);
+                read(id, () -> openRun(id, head.agentName()), loop),
+                session -> {
+                    touch(session);
+                    opening.complete(session);
+                },
+                opening::completeExceptionally);
         return opening;
     }
 
@@ -204,9 +211,37 @@ public final class HostSessions {
         return () -> listenings.remove(listening);
     }
 
+    private void touch(HostSession session) {
+        session.usedAt(clock.millis());
+        store.touch(session.id());
+    }
+
+    private boolean isSurelyLive(HostSession session) {
+        return !session.isDoubted() && !isIdleSince(session.usedMillis());
+    }
+
+    private boolean isIdleSince(long millis) {
+        return clock.millis() - millis > limits.sessionIdle().toMillis();
+    }
+
+    /** A request that comes before the next sweep, as after a night's downtime, must not revive an idle session. */
+    private CompletableFuture<Optional<StoredSession>> findLive(String id) {
+        return store.find(id)
+                .thenCompose(found ->
+                        found.isPresent() && isIdleSince(found.get().lastSeen().toEpochMilli())
+                                ? endIdle().thenCompose(ended -> store.find(id))
+                                : CompletableFuture.completedFuture(found));
+    }
+
+    private CompletableFuture<?> endIdle() {
+        seen.values().stream().filter(HostSession::isInUse).forEach(this::touch);
+        listenings.forEach(listening -> store.touch(listening.sender().session()));
+        return store.expireIdle(limits.sessionIdle());
+    }
+
     private CompletableFuture<StoredSession> openRun(String id, String agent) {
         Supplier<CompletableFuture<Optional<StoredSession>>> find =
-                () -> store.find(id).thenApply(stored -> stored.filter(run -> isYoung(run.created())));
+                () -> findLive(id).thenApply(stored -> stored.filter(run -> isYoung(run.created())));
         Supplier<CompletableFuture<StoredSession>> findOrBegin = () -> find.get()
                 .thenCompose(young -> young.map(CompletableFuture::completedFuture)
                         .orElseGet(() -> store.end(id)
