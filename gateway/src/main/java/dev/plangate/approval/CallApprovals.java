@@ -14,6 +14,7 @@ import dev.plangate.replica.Memory;
 import dev.plangate.store.Answer;
 import dev.plangate.store.ApprovalStore;
 import dev.plangate.store.AuditEntry;
+import dev.plangate.store.CallKey;
 import dev.plangate.store.Replicas;
 import dev.plangate.store.RunRef;
 import dev.plangate.store.SessionGrant;
@@ -25,6 +26,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -133,6 +135,11 @@ public final class CallApprovals implements AutoCloseable {
             String agent, String session, String server, String toolDigest, Consequence tier, List<Reason> reasons) {
         return grants.covering(
                 agent, session, server, SessionGrants.subject(toolDigest, tier), reasons, clock.instant());
+    }
+
+    /** Uses up the denial that waits for this call, if there is one. */
+    public CompletableFuture<Optional<WaitResult.Denied>> takeDenial(CallKey call) {
+        return store.keptDenial(call).thenApply(kept -> kept.map(this::useUpDenial));
     }
 
     /** The oldest waiting calls that {@code visible} accepts, with their arguments as far as a fixed budget goes. */
@@ -268,12 +275,12 @@ public final class CallApprovals implements AutoCloseable {
             return;
         }
         Instant joined = clock.instant();
-        waiter.approvalId().complete(approval.id());
         if (approval.state() != State.WAITING) {
-            settle(waiter, approval);
+            settle(waiter, approval, () -> openOrJoin(waiter));
             return;
         }
         held.add(approval, waiter);
+        waiter.approvalId().complete(approval.id());
         boolean expiresFirst = !approval.expires().isAfter(waiter.holdEnds());
         Duration left = Duration.between(joined, expiresFirst ? approval.expires() : waiter.holdEnds());
         Future<?> timer =
@@ -304,32 +311,37 @@ public final class CallApprovals implements AutoCloseable {
         }
     }
 
+    /** A call that must ask anew starts over, because its host has been given this approval's link. */
     private void release(StoredApproval settled) {
-        held.take(settled.id()).forEach(waiter -> settle(waiter, settled));
+        held.take(settled.id())
+                .forEach(waiter -> settle(waiter, settled, () -> letGoOn(waiter, new WaitResult.JudgeAgain())));
     }
 
-    private void settle(Waiter waiter, StoredApproval approval) {
+    private void settle(Waiter waiter, StoredApproval approval, Runnable askAnew) {
         Question question = waiter.question();
         Reply reply = approval.reply();
         if (reply == null) {
             waiter.finish(new WaitResult.Expired(approval.id()));
         } else if (reply.answer() == Answer.DENY) {
             if (waiter.claim()) {
-                // Queued before the caller hears of it, so that its next try is a new question.
-                logFailure(store.useUp(approval.id()));
-                waiter.result().complete(new WaitResult.Denied(approval.id(), reply.person(), reply.note()));
+                waiter.result().complete(useUpDenial(approval));
             }
         } else if (!allows(approval, reply, question)) {
             if (!waiter.result().isDone()) {
-                store.useUp(approval.id())
-                        .thenRun(() -> openOrJoin(waiter))
-                        .exceptionally(failure -> fail(waiter, failure));
+                store.useUp(approval.id()).thenRun(askAnew).exceptionally(failure -> fail(waiter, failure));
             }
         } else if (reply.answer() == Answer.ONCE) {
             letGoOn(waiter, new WaitResult.GrantedOnce(approval.id(), reply.person()));
         } else {
             letGoOn(waiter, new WaitResult.GrantedForSession(approval.id(), reply.person()));
         }
+    }
+
+    /** The write is queued before the caller hears of the denial, so that its next try is a new question. */
+    private WaitResult.Denied useUpDenial(StoredApproval denied) {
+        Reply reply = Objects.requireNonNull(denied.reply());
+        logFailure(store.useUp(denied.id()));
+        return new WaitResult.Denied(denied.id(), reply.person(), reply.note());
     }
 
     /** The call is judged again by memory, which may have fallen behind the other replicas while it was held. */

@@ -19,7 +19,7 @@ public sealed interface WaitResult {
     /** The hold is over, and the approval waits on until {@code expires}. */
     record Pending(String approvalId, Instant expires) implements WaitResult {}
 
-    /** The rules have changed. The approval waits on, for the call to join if it still needs it. */
+    /** The rules have changed, or the answer does not reach this call. It asks again if it still needs a person. */
     record JudgeAgain() implements WaitResult {}
 
     /** The agent already has {@code limit} approvals waiting. */

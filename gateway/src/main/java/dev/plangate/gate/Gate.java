@@ -165,6 +165,12 @@ final class Gate {
                     .thenCompose(usable -> usable ? ask(passage, judgement, questions) : Futures.done())
                     .thenApply(answered -> Optional.empty());
         }
+        return people.restsOnSessionApproval(passage)
+                ? people.refuseIfDenied(passage, judgement).thenCompose(notDenied -> connect(passage, judgement))
+                : connect(passage, judgement);
+    }
+
+    private CompletableFuture<Optional<Admitted>> connect(Passage passage, Judgement judgement) {
         Errand errand = judgement.errand(passage);
         CallBounds bounds = Spending.ofCall(passage, judgement.reading().call())
                 .checking(Origins.check(passage, judgement.reading()));

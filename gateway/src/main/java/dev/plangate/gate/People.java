@@ -62,7 +62,22 @@ public final class People {
         return passage.consent() == null ? asks : List.of();
     }
 
-    /** Completes when a person has said yes, or the rules have changed. Any other end is a {@link Refusal}. */
+    /** Whether the call is about to run on a session approval, which a denial of this very call outranks. */
+    boolean restsOnSessionApproval(Passage passage) {
+        Passage.Consent consent = passage.consent();
+        return consent != null && consent.decision() == Decision.APPROVE_FOR_SESSION && passage.round() == null;
+    }
+
+    /** Fails with a {@link Refusal} if a person's denial waits for this call. */
+    CompletableFuture<Void> refuseIfDenied(Passage passage, Judgement judgement) {
+        return passage.resume(approvals.takeDenial(judgement.reading().key()))
+                .thenAccept(kept -> kept.ifPresent(denied -> {
+                    passage.consent(null);
+                    throw refusal(passage, denied);
+                }));
+    }
+
+    /** Completes when a person has said yes, or the call must ask anew. Any other end is a {@link Refusal}. */
     CompletableFuture<Void> ask(Passage passage, Judgement judgement, List<Reason> reasons) {
         Instant now = clock.instant();
         Duration hold = passage.rules().configuration().approvals().hold();
@@ -175,10 +190,7 @@ public final class People {
             throw Refusal.pending(reasons, new Refusal.Waiting(pending.approvalId(), advice));
         }
         if (result instanceof WaitResult.Denied denied) {
-            passage.record().approval(denied.approvalId()).approver(denied.approver());
-            String note = denied.note() == null ? "" : " Their note: " + SafeText.visible(denied.note());
-            throw Refusal.deny(ReasonCode.APPROVAL_DENIED.because(SafeText.quote(denied.approver())
-                    + " denied this call. Do not repeat it; tell the user, or take another way." + note));
+            throw refusal(passage, denied);
         }
         if (result instanceof WaitResult.Expired expired) {
             passage.record().approval(expired.approvalId());
@@ -188,6 +200,13 @@ public final class People {
         throw Refusal.deny(ReasonCode.LIMIT_EXCEEDED.because("This agent already has as many calls waiting for a person"
                 + " as limits.approvals allows (" + ((WaitResult.OverLimit) result).limit()
                 + "). Call again when some have been answered."));
+    }
+
+    private static Refusal refusal(Passage passage, WaitResult.Denied denied) {
+        passage.record().approval(denied.approvalId()).approver(denied.approver());
+        String note = denied.note() == null ? "" : " Their note: " + SafeText.visible(denied.note());
+        return Refusal.deny(ReasonCode.APPROVAL_DENIED.because(SafeText.quote(denied.approver())
+                + " denied this call. Do not repeat it; tell the user, or take another way." + note));
     }
 
     /** Reports progress until the wait is over. Call it on the call's loop. */

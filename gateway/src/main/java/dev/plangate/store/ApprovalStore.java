@@ -23,6 +23,9 @@ public interface ApprovalStore {
 
     CompletableFuture<Optional<StoredApproval>> find(String id);
 
+    /** The denial that is kept for this call's next coming. */
+    CompletableFuture<Optional<StoredApproval>> keptDenial(CallKey call);
+
     /** Empty once the approval has stopped waiting. */
     CompletableFuture<Optional<byte[]>> sealedArguments(String id);
 

@@ -302,11 +302,9 @@ class CallApprovalsTest {
         later.approvalId().join();
         answer(id, Answer.SESSION);
         assertThat(later.result().join()).isEqualTo(new GrantedForSession(id, "lead"));
-        await().until(() -> waiting().size() == 1);
-        WaitingCall again = only(waiting());
-        assertThat(again.session()).isEqualTo("s0");
-        answer(again.id(), Answer.ONCE);
-        assertThat(earlier.result().join()).isEqualTo(new GrantedOnce(again.id(), "lead"));
+        assertThat(earlier.result().join()).isEqualTo(new WaitResult.JudgeAgain());
+        assertThat(pending(question(call -> call.session = "s0"))).isNotEqualTo(id);
+        assertThat(only(waiting()).session()).isEqualTo("s0");
     }
 
     @Test

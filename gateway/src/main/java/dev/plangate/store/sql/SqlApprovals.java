@@ -110,6 +110,15 @@ public final class SqlApprovals implements ApprovalStore {
     }
 
     @Override
+    public CompletableFuture<Optional<StoredApproval>> keptDenial(CallKey call) {
+        return reader.read(sql -> sql.first(
+                "SELECT * FROM approvals WHERE call_key = ? AND state != 'ended' AND answer = 'deny' AND expires_at > ?",
+                SqlApprovals::approval,
+                call.digest(),
+                clock.instant()));
+    }
+
+    @Override
     public CompletableFuture<Optional<byte[]>> sealedArguments(String id) {
         return reader.read(
                 sql -> sql.first("SELECT sealed FROM held_arguments WHERE approval = ?", row -> row.getBytes(1), id));
