@@ -87,6 +87,7 @@ final class Endings {
                     String why = SafeText.visible(Futures.describe(failure));
                     return new Intake.Taken(withheld(passage, admitted, why, ending.reply()), null);
                 })
+                .thenCompose(passage::inStep)
                 .thenCompose(taken -> record(passage, admitted, taken.ending(), taken.draft(), took));
     }
 

@@ -37,7 +37,8 @@ import tools.jackson.databind.JsonNode;
  *     > forward > note the result's text and record the outcome > answer
  * </pre>
  *
- * <p>Each stage runs on the call's event loop, or hands slow work to a worker and resumes there. A stage stops the
+ * <p>Each stage runs on the call's event loop, or hands slow work to a worker and resumes there. Calls that
+ * share a loop take each stage together. A stage stops the
  * call by throwing a {@link Refusal}; any other failure before the commit is a denial too. A later round of a
  * multi-round call takes the same path, and spends nothing.
  */
@@ -80,7 +81,9 @@ final class Gate {
     CompletableFuture<Answer> call(Passage passage, String name) {
         passage.record().tool(passage.sender().server(), name);
         return Futures.either(
-                Futures.attempt(() -> admit(passage, name)).whenComplete((admitted, failure) -> passage.holdTree(null)),
+                Futures.attempt(() -> admit(passage, name))
+                        .whenComplete((admitted, failure) -> passage.holdTree(null))
+                        .thenCompose(passage::inStep),
                 admitted -> relay.forward(passage, admitted, () -> call(passage, name))
                         .thenCompose(answer -> people.withNote(passage, answer)),
                 failure -> endings.refused(passage, Refusal.of(failure)));
@@ -95,14 +98,17 @@ final class Gate {
             throw frozen;
         });
         return toolbox.resolve(passage, name)
+                .thenCompose(passage::inStep)
                 .thenCompose(tool -> plans.inPlay(passage)
                         .thenCompose(
                                 inPlay -> origins.open(passage).thenCompose(opened -> read(passage, tool, inPlay))))
+                .thenCompose(passage::inStep)
                 .thenCompose(reading -> trace(passage, reading))
                 .thenCompose(reading -> plans.chooseStep(passage, reading.coverage())
                         .thenCompose(charge -> evaluate(passage, reading, charge.orElse(null)))
                         .exceptionallyCompose(
                                 failure -> PlanOffers.beside(passage, reading, failure, backstage.workers())))
+                .thenCompose(passage::inStep)
                 .thenCompose(judgement -> askOrCommit(passage, judgement))
                 .exceptionallyCompose(failure -> unlessOvertaken(passage, failure))
                 .thenCompose(admitted ->

@@ -164,6 +164,11 @@ final class Passage {
         return EventLoops.resumeOn(request.loop(), elsewhere);
     }
 
+    /** Between two stages. See {@link EventLoops#inStep}. */
+    <T> CompletableFuture<T> inStep(T value) {
+        return EventLoops.inStep(request.loop(), value);
+    }
+
     @Nullable
     Consent consent() {
         return consent;

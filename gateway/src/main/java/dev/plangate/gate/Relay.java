@@ -101,11 +101,13 @@ final class Relay {
             followHost(passage.request(), admitted, conversation);
         }
         return passage.resume(turn)
+                .thenCompose(passage::inStep)
                 .thenCompose(next -> replies.interpret(passage, admitted, conversation, next))
                 .exceptionally(
                         failure -> new Replies.Step(endings.failed(passage, admitted, Futures.cause(failure)), null))
                 .thenCompose(step -> endings.forwarded(
                                 passage, admitted, step.ending(), Duration.ofNanos(System.nanoTime() - start))
+                        .thenCompose(passage::inStep)
                         .thenCompose(answer -> replies.goOn(passage, admitted, step, answer, judgeAgain)));
     }
 

@@ -157,6 +157,7 @@ public final class McpService implements HttpService {
         }
         Body body = new Body(requestBytes, budget.forRequestOf(head.agentName()));
         return exchange.readBody(body)
+                .thenCompose(whole -> EventLoops.afterOthers(exchange.loop(), whole))
                 .thenCompose(whole ->
                         EventLoops.resumeOn(exchange.loop(), workers.runIf(whole.isLarge(), () -> parser.parse(whole))))
                 .thenCompose(parsed -> {

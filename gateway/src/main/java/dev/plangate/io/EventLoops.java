@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SingleThreadEventLoop;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
@@ -55,6 +56,26 @@ public final class EventLoops implements AutoCloseable {
                 value -> runOn(loop, () -> resumed.complete(value)),
                 failure -> runOn(loop, () -> resumed.completeExceptionally(failure)));
         return resumed;
+    }
+
+    /** Completes once the loop has read its other ready sockets, and run the tasks that wait. Call it on that loop. */
+    public static <T> CompletableFuture<T> afterOthers(EventLoop loop, T value) {
+        if (loop.isShuttingDown()) {
+            return CompletableFuture.completedFuture(value);
+        }
+        CompletableFuture<T> turn = new CompletableFuture<>();
+        loop.execute(() -> turn.complete(value));
+        return turn;
+    }
+
+    /**
+     * As {@link #afterOthers}, but at once when no task waits. Calls that go through their stages in step find each
+     * stage's code in the processor's caches, which one call's whole path overflows.
+     */
+    public static <T> CompletableFuture<T> inStep(EventLoop loop, T value) {
+        return loop instanceof SingleThreadEventLoop own && own.pendingTasks() > 0
+                ? afterOthers(loop, value)
+                : CompletableFuture.completedFuture(value);
     }
 
     /** Runs a task at once when already on {@code loop}, and otherwise hands it over. */

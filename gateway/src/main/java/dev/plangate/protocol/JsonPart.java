@@ -21,7 +21,8 @@ public sealed interface JsonPart permits RawJson, RawObject, RawArray {
     default byte[] toBytes() {
         byte[] out = new byte[size()];
         copyTo(out, 0);
-        for (int i = 0; i < out.length; i++) {
+        int searched = Bytes.holdAControl(out) ? out.length : 0;
+        for (int i = 0; i < searched; i++) {
             if (out[i] == '\n' || out[i] == '\r') {
                 out[i] = ' ';
             }

@@ -70,11 +70,7 @@ public final class MessageParser {
 
     /** Jackson alone would decode overlong forms, and would guess at UTF-16 from a zero or a second mark. */
     private static void requireUtf8(byte[] bytes, int start, int end) {
-        int highBits = 0;
-        for (int i = start; i < end; i++) {
-            highBits |= bytes[i];
-        }
-        boolean valid = highBits >= 0
+        boolean valid = Bytes.areAscii(bytes, start, end)
                 || ByteBufUtil.isText(Unpooled.wrappedBuffer(bytes, start, end - start), StandardCharsets.UTF_8);
         if (!valid || (end - start >= 2 && (bytes[start] <= 0 || bytes[start + 1] == 0))) {
             throw new MalformedJsonException(ErrorCode.PARSE_ERROR, "the text is not JSON in UTF-8");

@@ -1,6 +1,7 @@
 package dev.plangate.protocol;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +12,14 @@ public final class RawObject implements JsonPart {
 
     record Member(String name, RawJson quotedName, JsonPart value) {}
 
-    private final List<Member> members;
+    private final Member[] members;
 
     RawObject(List<Member> members) {
-        this.members = members;
+        this.members = members.toArray(new Member[0]);
     }
 
     public List<String> names() {
-        List<String> names = new ArrayList<>(members.size());
+        List<String> names = new ArrayList<>(members.length);
         for (Member member : members) {
             names.add(member.name);
         }
@@ -26,12 +27,13 @@ public final class RawObject implements JsonPart {
     }
 
     public boolean isEmpty() {
-        return members.isEmpty();
+        return members.length == 0;
     }
 
     public @Nullable JsonPart get(String name) {
+        int hash = name.hashCode();
         for (Member member : members) {
-            if (member.name.equals(name)) {
+            if (member.name.hashCode() == hash && member.name.equals(name)) {
                 return member.value;
             }
         }
@@ -71,7 +73,7 @@ public final class RawObject implements JsonPart {
     public RawObject withoutMeta(Predicate<String> unwanted) {
         RawObject meta = object(Mcp.META);
         RawObject kept = meta.without(unwanted);
-        if (kept.members.size() == meta.members.size()) {
+        if (kept.members.length == meta.members.length) {
             return this;
         }
         return kept.isEmpty() ? without(Mcp.META::equals) : with(Mcp.META, kept);
@@ -79,7 +81,7 @@ public final class RawObject implements JsonPart {
 
     /** Replaces the member in its place, or adds it at the end.  */
     public RawObject with(String name, JsonPart value) {
-        List<Member> changed = new ArrayList<>(members.size() + 1);
+        List<Member> changed = new ArrayList<>(members.length + 1);
         boolean replaced = false;
         for (Member member : members) {
             boolean matches = member.name.equals(name);
@@ -93,8 +95,14 @@ public final class RawObject implements JsonPart {
     }
 
     public RawObject without(Predicate<String> unwanted) {
-        List<Member> kept = new ArrayList<>(members);
-        return kept.removeIf(member -> unwanted.test(member.name)) ? new RawObject(kept) : this;
+        for (Member member : members) {
+            if (unwanted.test(member.name)) {
+                return new RawObject(Arrays.stream(members)
+                        .filter(each -> !unwanted.test(each.name))
+                        .toList());
+            }
+        }
+        return this;
     }
 
     static Member member(String name, JsonPart value) {
@@ -103,7 +111,7 @@ public final class RawObject implements JsonPart {
 
     @Override
     public int size() {
-        int size = 2 + Math.max(0, members.size() - 1);
+        int size = 2 + Math.max(0, members.length - 1);
         for (Member member : members) {
             size = Math.addExact(size, member.quotedName.size() + 1 + member.value.size());
         }

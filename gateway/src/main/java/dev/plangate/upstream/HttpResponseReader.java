@@ -213,6 +213,8 @@ final class HttpResponseReader implements ResponseHandler {
                 && !aboutSession
                 && refusal == null) {
             body = null;
+            delivered =
+                    EventLoops.afterOthers(Objects.requireNonNull(connection).loop(), whole);
             deliver(whole);
         }
         finish(errorText, null);

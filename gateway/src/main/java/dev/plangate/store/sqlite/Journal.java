@@ -2,9 +2,7 @@ package dev.plangate.store.sqlite;
 
 import dev.plangate.store.sql.Sql;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.SQLException;
@@ -22,16 +20,15 @@ import java.util.List;
  * {@link Journalling}.
  */
 final class Journal implements AutoCloseable {
-    static final int HALF_BYTES = 2 << 20;
+    /** A half is left this early if the other is free, so that few pages are in use. */
+    private static final int USUAL_HALF_BYTES = 512 << 10;
+
     private static final int LARGEST_FRAME = 64 << 10;
 
     /** What the database lacks, up to frame {@code last}. */
     record Backlog(List<Change> changes, long last, long bytes) {}
 
-    private final Path path;
-    /** Not a channel, which an interrupt of any caller would close for all. */
-    private final RandomAccessFile file;
-
+    private final JournalFile file;
     private final ByteBuffer buffer = ByteBuffer.allocate(LARGEST_FRAME);
     private final List<Change> unapplied = new ArrayList<>();
     private final long[] lastInHalf = new long[2];
@@ -40,15 +37,11 @@ final class Journal implements AutoCloseable {
     private long unappliedBytes;
     private int half;
     private int usedOfHalf;
-    private long filePointer = -1;
     private boolean holdsFrames;
 
     /** Empties the file, so the database must have been given what it held. */
     Journal(Path path) throws IOException {
-        this.path = path;
-        Files.deleteIfExists(path);
-        Files.createFile(path, StoreFiles.ownerOnly(path, "rw-------"));
-        file = new RandomAccessFile(path.toFile(), "rw");
+        file = new JournalFile(path);
     }
 
     /** Records, in the open transaction, that the database has everything up to this number. */
@@ -56,30 +49,33 @@ final class Journal implements AutoCloseable {
         sql.update("UPDATE journal SET applied = ?", number);
     }
 
+    /** Blocks, the first time. False if there is no room for the file. */
+    boolean prepare() {
+        try {
+            if (!file.isMapped()) {
+                file.map();
+            }
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     /** True once the changes would survive the process. If false, they never take effect. */
-    @SuppressWarnings("ByteBufferBackingArray") // It was allocated here.
     boolean append(List<Change> changes) {
         if (!new Frame(last + 1, changes).writeTo(buffer) || !makeRoom(buffer.position())) {
             return false;
         }
         int length = buffer.position();
-        long start = (long) half * HALF_BYTES + usedOfHalf;
         int before = unapplied.size();
         // First, since it may run out of memory.
         unapplied.addAll(changes);
         holdsFrames = true;
-        try {
-            if (filePointer != start) {
-                file.seek(start);
-            }
-            file.write(buffer.array(), 0, length);
-        } catch (IOException e) {
+        if (!file.put(half, usedOfHalf, buffer)) {
             // The database takes the write instead, under the same number, and reports the fault if it shares it.
-            filePointer = -1;
             unapplied.subList(before, unapplied.size()).clear();
             return false;
         }
-        filePointer = start + length;
         usedOfHalf += length;
         lastInHalf[half] = ++last;
         unappliedBytes += length;
@@ -106,25 +102,19 @@ final class Journal implements AutoCloseable {
         last = Math.max(last, applied);
     }
 
-    /** Spares readers the search through old frames. It is only tried, since those count for nothing. */
+    /** Spares readers the search through old frames, which count for nothing. */
     void emptyIfApplied() {
         if (holdsFrames && applied == last) {
-            filePointer = -1;
-            try {
-                file.setLength(0);
-                holdsFrames = false;
-            } catch (IOException e) {
-                holdsFrames = true;
-            }
+            buffer.clear().putLong(0);
+            holdsFrames = !(file.put(0, 0, buffer) && file.put(1, 0, buffer));
         }
     }
 
     /** The file stays only if the next start needs it. */
     @Override
-    public void close() throws IOException {
-        file.close();
+    public void close() {
         if (applied == last) {
-            Files.deleteIfExists(path);
+            file.remove();
         }
     }
 
@@ -132,13 +122,10 @@ final class Journal implements AutoCloseable {
         if (applied == last) {
             half = 0;
             usedOfHalf = 0;
-        } else if (usedOfHalf + length > HALF_BYTES) {
-            if (lastInHalf[1 - half] > applied) {
-                return false;
-            }
+        } else if (usedOfHalf + length > USUAL_HALF_BYTES && lastInHalf[1 - half] <= applied) {
             half = 1 - half;
             usedOfHalf = 0;
         }
-        return true;
+        return usedOfHalf + length <= JournalFile.HALF_BYTES;
     }
 }

@@ -2,9 +2,9 @@ package dev.plangate.store.sqlite;
 
 import dev.plangate.store.sql.Sql;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -38,9 +38,9 @@ final class JournalCopy {
     /** Empty if the database has no journal beside it. */
     static JournalCopy beside(Path database) throws IOException {
         Map<Long, Frame> frames = new HashMap<>();
-        try (InputStream file = Files.newInputStream(StoreFiles.journal(database))) {
+        try (FileChannel file = FileChannel.open(StoreFiles.journal(database))) {
             for (int half = 0; half < 2; half++) {
-                ByteBuffer bytes = ByteBuffer.wrap(file.readNBytes(Journal.HALF_BYTES));
+                ByteBuffer bytes = readIfUsed(file, (long) half * JournalFile.HALF_BYTES);
                 for (Frame frame = Frame.read(bytes); frame != null; frame = Frame.read(bytes)) {
                     frames.put(frame.number(), frame);
                 }
@@ -88,6 +88,14 @@ final class JournalCopy {
                 }
             }
         }
+    }
+
+    private static ByteBuffer readIfUsed(FileChannel file, long start) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES);
+        if (file.read(bytes, start) < Long.BYTES || bytes.getLong(0) == 0) {
+            return bytes.limit(0);
+        }
+        return ByteBuffer.wrap(Channels.newInputStream(file.position(start)).readNBytes(JournalFile.HALF_BYTES));
     }
 
     private List<Frame> lackedBy(Sql sql) throws SQLException {

@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Lets a busy gateway commit a call's writes on the call's own thread: one append to the {@link Journal}, with no wait
- * for the writer or the disk. The writer moves many of them to the database at once, later. A quiet gateway would save no
+ * for the writer. The writer moves many of them to the database at once, later. A quiet gateway would save no
  * work that way, so it commits to the database, and learns of a fault there before the call and not after it.
  *
  * <p>What the store keeps in memory belongs to the holder of this lock while the journal is open, and to the writer while
@@ -50,6 +50,7 @@ final class Journalling implements Shortcut {
     // The writer's own.
     private long windowStart = System.nanoTime();
     private boolean busy;
+    private boolean lacksRoom;
 
     /** Writes may touch the {@code changed} state and no other. The {@code flushed} part of it joins every frame. */
     Journalling(Journal journal, Pace pace, List<Buffered> flushed, List<Buffered> changed) {
@@ -93,6 +94,12 @@ final class Journalling implements Shortcut {
             busy = offered.sum() >= pace.busyWrites;
         }
         return busy;
+    }
+
+    /** Whether it should be open. Blocks when it first should; if there is no room, it tries again at the next tidying. */
+    boolean isWanted() {
+        lacksRoom = lacksRoom || (isBusy() && !journal.prepare());
+        return busy && !lacksRoom;
     }
 
     boolean isDueToMove() {
@@ -147,6 +154,7 @@ final class Journalling implements Shortcut {
 
     /** While it is shut, nobody but the writer touches the journal. */
     void tidyIfShut() {
+        lacksRoom = false;
         if (!open) {
             journal.emptyIfApplied();
         }

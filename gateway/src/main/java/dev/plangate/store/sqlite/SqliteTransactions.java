@@ -94,7 +94,7 @@ final class SqliteTransactions implements Transactions {
     public void commit(List<Write<?>> batch) {
         List<Write<?>> live = batch;
         Journal.Backlog backlog = journal.shut();
-        boolean reopen = !closing && journal.isBusy() && health.fault().isEmpty();
+        boolean reopen = !closing && health.fault().isEmpty() && journal.isWanted();
         try {
             live = begin(batch);
             if (live.isEmpty()) {

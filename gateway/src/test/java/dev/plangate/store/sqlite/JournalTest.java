@@ -23,6 +23,7 @@ import dev.plangate.store.TestClock;
 import dev.plangate.store.sql.Sql;
 import dev.plangate.store.sql.Tuning;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -122,8 +123,10 @@ class JournalTest {
         Path left = crash("left");
         byte[] journal = Files.readAllBytes(journalIn(left));
         decided.remove(decided.size() - 1);
+        ByteBuffer frames = ByteBuffer.wrap(journal);
+        assertThat(List.of(Frame.read(frames), Frame.read(frames))).doesNotContainNull();
         for (int cut : new int[] {1, 9, 200}) {
-            Files.write(journalIn(left), Arrays.copyOf(journal, journal.length - cut));
+            Files.write(journalIn(left), Arrays.copyOf(journal, frames.position() - cut));
             assertLogIsWhole(left);
             assertThat(new SqliteStateReader(left)
                             .plan(USE.plan())
@@ -153,7 +156,7 @@ class JournalTest {
         for (int i = 0; i < 100; i++) {
             call(new byte[i == 90 ? 100_000 : 60_000]);
         }
-        assertThat(Files.size(journalIn(dir()))).isBetween((long) Journal.HALF_BYTES, 2L * Journal.HALF_BYTES);
+        assertThat(Files.size(journalIn(dir()))).isEqualTo(2L * JournalFile.HALF_BYTES);
         Path left = crash("left");
         assertLogIsWhole(left);
         try (Store again = reopen(left)) {

@@ -82,7 +82,8 @@ public final class NumberValue extends Value {
 
     /** Whether the spelling has neither a point nor an exponent, which some of OPA's builtins insist on. */
     public boolean isSpelledAsInteger() {
-        return spelling == null || spelling.chars().noneMatch(c -> c == '.' || c == 'e' || c == 'E');
+        return spelling == null
+                || (spelling.indexOf('.') < 0 && spelling.indexOf('e') < 0 && spelling.indexOf('E') < 0);
     }
 
     public String spelling() {
