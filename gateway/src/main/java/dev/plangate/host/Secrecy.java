@@ -37,6 +37,8 @@ final class Secrecy {
     private static final Set<String> HEADER_FLAGS = Set.of("-H", "--header", "--headers");
     private static final Set<String> SHORT_SECRET_FLAGS = Set.of("-p", "-P", "-k", "-t", "-a");
 
+    private static final int LONGEST_PATH = 4096;
+
     private Secrecy() {}
 
     static int ofVariable(String name, String value) {
@@ -126,7 +128,7 @@ final class Secrecy {
 
     /** The part of a path that exists is no secret, however it is spelled. */
     private static boolean isPath(String text) {
-        if (!PATH.matches(text)) {
+        if (text.length() > LONGEST_PATH || !PATH.matches(text)) {
             return false;
         }
         File existing = new File(text);

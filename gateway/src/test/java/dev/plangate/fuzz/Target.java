@@ -16,6 +16,7 @@ import dev.plangate.grant.GlobOracle;
 import dev.plangate.host.HostFileOracle;
 import dev.plangate.http.OriginOracle;
 import dev.plangate.identity.SignedTokenOracle;
+import dev.plangate.model.ScrubberOracle;
 import dev.plangate.plan.PlanOracle;
 import dev.plangate.probe.sink.DnsOracle;
 import dev.plangate.probe.trace.StraceOracle;
@@ -48,7 +49,7 @@ enum Target {
     TOOLS(ToolOracle::check),
     BUILTINS(BuiltinOracle::check),
     ARTIFACTS(BundleOracle::check, ExportOracle::check, TermsOracle::check, StraceOracle::check, DnsOracle::check),
-    PROVENANCE(ProvenanceOracle::check);
+    PROVENANCE(ProvenanceOracle::check, ScrubberOracle::check);
 
     static final int LONGEST_INPUT = 2048;
 

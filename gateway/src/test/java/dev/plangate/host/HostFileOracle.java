@@ -20,14 +20,8 @@ public final class HostFileOracle {
 
     public static synchronized void check(Input input) throws IOException {
         String text = input.text();
-        for (int start : new int[] {
-            Secrecy.ofUrl(text),
-            Secrecy.ofArgument("", text),
-            Secrecy.ofVariable("A", text),
-            Secrecy.ofHeader("A", text)
-        }) {
-            Expect.that(start <= text.length(), "a secret starts inside its text", start);
-        }
+        // Secrecy's other methods ask the disk whether a text is a file.
+        Expect.that(Secrecy.ofUrl(text) <= text.length(), "a secret starts inside its URL");
         if (file == null) {
             file = Files.createTempFile("plangate-fuzz", "");
             file.toFile().deleteOnExit();

@@ -2,6 +2,7 @@ package dev.plangate.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -85,5 +86,11 @@ class SecrecyTest {
 
     private static int start(String marked) {
         return marked.contains("^") ? marked.indexOf('^') : marked.length();
+    }
+
+    @Test
+    void textLongerThanAnyPathIsNotLookedForFolderByFolder() {
+        assertThat(Secrecy.ofVariable("DATA", "/a".repeat(10))).isEqualTo(20);
+        assertThat(Secrecy.ofVariable("DATA", "/a".repeat(3_000))).isZero();
     }
 }

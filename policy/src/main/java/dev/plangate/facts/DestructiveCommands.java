@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DestructiveCommands {
     private static final int MAX_DEPTH = 8;
-    private static final long MAX_WORK = 8L << 20;
+    /** How many characters may be read again, for any command and for each of its own. */
+    private static final long BASE_WORK = 1 << 16;
+
+    private static final long WORK_PER_CHARACTER = 32;
     private static final String TOO_INVOLVED = "a command too involved to read";
     private static final Set<String> SEPARATORS = Set.of(";", "&", "|", "(", ")", "\n");
     private static final Set<String> KEYWORDS = words("if then else elif do while until ! { $");
@@ -34,25 +37,27 @@ public final class DestructiveCommands {
             + " .rmSync .unlinkSync .rmdirSync fs.rm fs.unlink fs.rmdir .dropDatabase .deleteMany");
     private static final Set<String> SPAWNING_CALLS = words("system popen exec execSync run call check_output");
 
-    private long work;
+    private long workLeft;
 
-    private DestructiveCommands() {}
+    private DestructiveCommands(long length) {
+        workLeft = BASE_WORK + WORK_PER_CHARACTER * length;
+    }
 
     /** The name of the form, in the gateway's own words; null when the command has none. */
     public static @Nullable String formIn(CommandFact command) {
-        return new DestructiveCommands().inCommand(command.text(), command.words(), command.plain(), 0);
+        return new DestructiveCommands(command.text().length())
+                .inCommand(command.text(), command.words(), command.plain(), 0);
     }
 
     /** For a program and its arguments that a tool takes apart. */
     static @Nullable String formIn(List<CommandFact> parts) {
         List<String> words = new ArrayList<>();
         parts.forEach(part -> words.addAll(part.words()));
-        return new DestructiveCommands().inSimple(words, 0);
+        return new DestructiveCommands(lengthOf(words)).inSimple(words, 0);
     }
 
     private @Nullable String inText(String text, int depth) {
-        work += text.length() + 16;
-        if (depth > MAX_DEPTH || work > MAX_WORK) {
+        if (!affords(text.length() + 16, depth)) {
             return TOO_INVOLVED;
         }
         return inCommand(text, CommandReader.wordsOf(text, false), false, depth);
@@ -120,8 +125,7 @@ public final class DestructiveCommands {
             } else if (WRAPPERS.contains(program)) {
                 wrapped = true;
             } else if (!KEYWORDS.contains(word) && !isAssignment(word) && !isNumber(word)) {
-                work += arguments.size();
-                String form = work > MAX_WORK ? TOO_INVOLVED : ofProgram(program, arguments, depth);
+                String form = ofProgram(program, arguments, depth);
                 // A wrapper's options cannot be told from its program, so each word is tried until one surely is.
                 boolean surely = TAKING_TEXT.contains(program)
                         && i > 0
@@ -137,6 +141,12 @@ public final class DestructiveCommands {
     }
 
     private @Nullable String ofProgram(String program, List<String> arguments, int depth) {
+        if (!DATABASES.contains(program) && !HOSTS.contains(program) && !DestructivePrograms.knows(program)) {
+            return null;
+        }
+        if (!affords(lengthOf(arguments), depth)) {
+            return TOO_INVOLVED;
+        }
         if (DATABASES.contains(program)) {
             boolean removes = arguments.stream()
                     .map(word -> word.startsWith("--") ? word.substring(word.indexOf('=') + 1) : word)
@@ -149,8 +159,7 @@ public final class DestructiveCommands {
             if (HANDING_OVER.contains(arguments.get(i))) {
                 List<String> inner = new ArrayList<>(List.of("exec"));
                 inner.addAll(arguments.subList(i + 1, arguments.size()));
-                work += inner.size();
-                form = depth > MAX_DEPTH || work > MAX_WORK ? TOO_INVOLVED : inSimple(inner, depth + 1);
+                form = affords(lengthOf(inner), depth) ? inSimple(inner, depth + 1) : TOO_INVOLVED;
             }
         }
         return form;
@@ -176,6 +185,15 @@ public final class DestructiveCommands {
             }
         }
         return null;
+    }
+
+    private boolean affords(long characters, int depth) {
+        workLeft -= characters;
+        return depth <= MAX_DEPTH && workLeft >= 0;
+    }
+
+    private static long lengthOf(List<String> words) {
+        return words.stream().mapToLong(word -> word.length() + 1).sum();
     }
 
     /** A shell or a database client that is given no command may take one from a pipe. */

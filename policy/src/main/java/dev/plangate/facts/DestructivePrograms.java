@@ -15,6 +15,7 @@ final class DestructivePrograms {
             + " terraform tofu terragrunt pulumi cdk aws gcloud gsutil bq az gh glab doctl fly flyctl heroku vercel"
             + " eksctl kind minikube vagrant virsh zfs zpool rclone mc s3cmd redis-cli etcdctl vault mysqladmin"
             + " npm apt apt-get dnf yum");
+    private static final Set<String> WITH_OWN_RULE = words("git dd find rsync crontab curl http");
     private static final Set<String> REMOVING = words("delete del rm rmi rb remove destroy prune purge uninstall"
             + " terminate drop flushall flushdb unpublish undefine autoremove");
     private static final Set<String> KEEPING =
@@ -25,6 +26,15 @@ final class DestructivePrograms {
 
     static Set<String> words(String spaced) {
         return Set.of(spaced.split(" ", -1));
+    }
+
+    /** Whether it has a destructive form at all. */
+    static boolean knows(String program) {
+        return ALWAYS.contains(program)
+                || program.startsWith("mkfs.")
+                || PARTITIONERS.contains(program)
+                || WITH_SUBCOMMANDS.contains(program)
+                || WITH_OWN_RULE.contains(program);
     }
 
     /** The form that this is, such as "git push --force"; null for any other. */
@@ -77,8 +87,10 @@ final class DestructivePrograms {
         }
         for (int i = 0; i < arguments.size(); i++) {
             String word = arguments.get(i).toLowerCase(Locale.ROOT);
-            String verb =
-                    program.equals("aws") ? word.replaceFirst("^batch-", "").split("-", 2)[0] : word;
+            String verb = program.equals("aws")
+                    ? word.substring(word.startsWith("batch-") ? "batch-".length() : 0)
+                            .split("-", 2)[0]
+                    : word;
             if (REMOVING.contains(verb)) {
                 return program + " " + verb;
             }

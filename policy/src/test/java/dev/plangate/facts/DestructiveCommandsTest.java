@@ -7,6 +7,7 @@ import dev.plangate.document.WireNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -86,6 +87,17 @@ class DestructiveCommandsTest {
     void whatIsTooInvolvedToReadTakesTheSaferTier() {
         assertThat(formIn("sudo " + "kubectl exec ".repeat(50_000))).contains("too involved");
         assertThat(formIn("echo hello; ".repeat(50_000))).isNull();
+        assertThat(formIn("sudo " + "psql ".repeat(200) + "'select " + "a, ".repeat(5_000) + "'"))
+                .contains("too involved");
+        assertThat(formIn("sudo touch " + "a ".repeat(5_000))).isNull();
+    }
+
+    /** It takes a moment in linear time, and many minutes otherwise. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aLongStatementIsReadOnce() {
+        assertThat(SqlStatements.tierOf("select " + "truncate ".repeat(100_000)))
+                .isEqualTo(Consequence.READ);
     }
 
     @ParameterizedTest
