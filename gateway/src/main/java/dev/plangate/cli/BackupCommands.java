@@ -92,6 +92,9 @@ final class BackupCommands {
 
         private static void makeSafe(StoreSettings store, KeyRing keys) {
             StoreKey.require(Stores.log(store), keys, "the backup");
+            if (store.postgres() == null) {
+                SqliteBackup.acceptLoss(store.dir());
+            }
             Restoration.apply(store, keys, Clock.systemUTC());
         }
 

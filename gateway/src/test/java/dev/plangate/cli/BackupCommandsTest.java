@@ -1,6 +1,7 @@
 package dev.plangate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plangate.audit.SigningNotary;
 import dev.plangate.console.PassSpaces;
@@ -19,6 +20,8 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class BackupCommandsTest {
@@ -27,18 +30,17 @@ class BackupCommandsTest {
     @TempDir
     Path folder;
 
+    private final SigningKey key = SigningKey.generate();
     private Path state;
     private Path backup;
 
     @BeforeEach
     void backUpAStoreAtRest() throws IOException {
-        SigningKey key = SigningKey.generate();
         Files.writeString(folder.resolve("signing.pem"), key.toPem());
         Files.writeString(folder.resolve("plangate.yaml"), "signing_key: signing.pem");
         state = folder.resolve("state");
         backup = folder.resolve("it's a backup");
-        try (Store store =
-                SqliteStore.open(state, false, new SigningNotary(key, Clock.systemUTC()), Clock.systemUTC())) {
+        try (Store store = open()) {
             Stream.concat(PassSpaces.all().stream(), Stream.of(OTHER))
                     .forEach(space -> store.shared()
                             .put(space, SharedStore.ANY, new SharedStore.Put("key", new byte[1], null))
@@ -98,6 +100,30 @@ class BackupCommandsTest {
         plangate("store", "restore", backup).isBadInput("another key");
 
         assertThat(state.toFile().list()).containsExactly("plangate.lock");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aStoreThatWentBackInTimeIsServedOnlyAfterARestoreOrAfresh() throws IOException {
+        Path database = state.resolve("plangate.db");
+        byte[] earlier = Files.readAllBytes(database);
+        open().close();
+        Files.write(database, earlier);
+        assertThatThrownBy(this::open).hasMessageContaining("has lost commits");
+
+        plangate("store", "restore", "--in-place").succeeded();
+        open().close();
+
+        Files.delete(database);
+        plangate("store", "restore", backup).succeeded();
+        open().close();
+
+        Files.delete(database);
+        open().close();
+    }
+
+    private Store open() {
+        return SqliteStore.open(state, false, new SigningNotary(key, Clock.systemUTC()), Clock.systemUTC());
     }
 
     private void loseTheStore() throws IOException {

@@ -74,6 +74,7 @@ public final class SqliteBackup {
                 if (Files.exists(StoreFiles.log(draft))) {
                     throw new StoreException("the restored store did not close cleanly; nothing was changed");
                 }
+                files.forgetHighWater();
                 publish(draft, database);
             } finally {
                 remove(drafts);
@@ -82,6 +83,15 @@ public final class SqliteBackup {
             throw StoreFiles.explain(dir, e);
         } catch (SQLException e) {
             throw StoreFiles.explain(file, e);
+        }
+    }
+
+    /** Lets the store in {@code dir} be opened although it has lost commits. The caller must then make it safe. */
+    public static void acceptLoss(Path dir) {
+        try (StoreFiles files = StoreFiles.lock(dir)) {
+            files.forgetHighWater();
+        } catch (IOException e) {
+            throw StoreFiles.explain(dir, e);
         }
     }
 

@@ -54,7 +54,7 @@ public final class SqliteStore extends SqlStore {
             Clock clock,
             Tuning tuning,
             Journalling.Pace pace)
-            throws SQLException {
+            throws IOException, SQLException {
         super(
                 new Reader(opened.reads(), 1, opened.files().database().toString(), tuning.patience()),
                 counters,
@@ -65,18 +65,6 @@ public final class SqliteStore extends SqlStore {
                 tuning);
         newestFirst = opened.newestFirst();
         Path file = opened.files().database();
-        journal = new Journalling(
-                opened.journal(),
-                pace,
-                List.of(counters, parts.openCalls()),
-                List.of(counters, parts.openCalls(), pages, parts.chain()));
-        quick = parts.writes().trying(journal);
-        opened.reads().precedeWith(this::emptyJournal);
-        calls = new SqliteCalls(parts, quick, counters, pages);
-        ledgers = new SqliteLedgers(quick, parts.reader(), pages);
-        replicas = new OnlyReplica(parts.writes());
-        search = new AuditSearcher(() -> new SqliteAuditBlocks(file, parts.writes(), this::emptyJournal));
-
         List<Buffered> buffers = new ArrayList<>(List.of(counters, parts.freezes(), parts.openCalls()));
         buffers.addAll(parts.lastUses());
         buffers.addAll(List.of(pages, parts.chain()));
@@ -92,6 +80,21 @@ public final class SqliteStore extends SqlStore {
         parts.chain().start(writing, evidence -> StoreFiles.damaged(file, evidence));
         writing.execute("COMMIT");
         buffers.forEach(Buffered::committed);
+        HighWater highWater =
+                opened.files().markHighWater(parts.chain(), writing.number("SELECT max(position) FROM audit"));
+        buffers.add(highWater);
+
+        journal = new Journalling(
+                opened.journal(),
+                pace,
+                List.of(counters, parts.openCalls()),
+                List.of(counters, parts.openCalls(), pages, parts.chain(), highWater));
+        quick = parts.writes().trying(journal);
+        opened.reads().precedeWith(this::emptyJournal);
+        calls = new SqliteCalls(parts, quick, counters, pages);
+        ledgers = new SqliteLedgers(quick, parts.reader(), pages);
+        replicas = new OnlyReplica(parts.writes());
+        search = new AuditSearcher(() -> new SqliteAuditBlocks(file, parts.writes(), this::emptyJournal));
 
         startWriting(new SqliteTransactions(writing, opened.files(), parts.health(), buffers, journal), sql -> {});
         search.start();

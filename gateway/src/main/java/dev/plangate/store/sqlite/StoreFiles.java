@@ -1,6 +1,7 @@
 package dev.plangate.store.sqlite;
 
 import dev.plangate.store.StoreException;
+import dev.plangate.store.sql.Chain;
 import dev.plangate.store.sql.Sql;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -53,7 +54,7 @@ final class StoreFiles implements AutoCloseable {
         try {
             channel = FileChannel.open(
                     dir.resolve("plangate.lock"),
-                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE),
                     ownerOnly(dir, "rw-------"));
             locked = channel.tryLock() != null;
             if (!locked) {
@@ -122,6 +123,7 @@ final class StoreFiles implements AutoCloseable {
                 Schema.checkVersion(sql, database);
                 Schema.checkPages(sql, database);
             }
+            checkNothingIsLost();
         } else {
             create();
         }
@@ -149,6 +151,15 @@ final class StoreFiles implements AutoCloseable {
         return journal;
     }
 
+    HighWater markHighWater(Chain chain, long position) throws IOException {
+        return new HighWater(lock, chain, position);
+    }
+
+    /** Lets the next start take a store that has gone back in time. */
+    void forgetHighWater() throws IOException {
+        HighWater.clear(lock);
+    }
+
     Path markMoved(String successor) throws IOException {
         return Files.writeString(
                 dir.resolve(MOVED),
@@ -171,6 +182,16 @@ final class StoreFiles implements AutoCloseable {
         release(dir, lock);
     }
 
+    private void checkNothingIsLost() throws IOException {
+        long committed = HighWater.read(lock);
+        long kept = committed == 0 ? 0 : new SqliteAuditReader(dir).positionBeforeLast(0);
+        if (kept < committed) {
+            throw new StoreException("the store in " + dir + " has lost commits: its audit log ends at record " + kept
+                    + " of " + committed + ", and serving it would give spent uses again. Put back its files "
+                    + DATABASE + "*, or run `plangate store restore --in-place`.");
+        }
+    }
+
     /** The file gets its name only when it is complete, so an empty one is always damage and never a first start. */
     private void create() throws IOException, SQLException {
         if (Files.exists(log(database))) {
@@ -178,6 +199,7 @@ final class StoreFiles implements AutoCloseable {
                     database + " is missing, but " + log(database).getFileName()
                             + " is there. Restore the database, or remove that file too to start afresh.");
         }
+        forgetHighWater();
         Path draft = dir.resolve(DATABASE + ".new");
         Files.deleteIfExists(draft);
         Files.createFile(draft, ownerOnly(dir, "rw-------"));

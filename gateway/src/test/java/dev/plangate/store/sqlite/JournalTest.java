@@ -39,7 +39,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is only in the journal counts as committed, for everyone and after a crash. A copy of the files is the crash. */
 @Timeout(60)
@@ -133,6 +137,28 @@ class JournalTest {
                             .step("write")
                             .uses())
                     .isEqualTo(2);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plangate.db-calls", "plangate.db-wal"})
+    @EnabledOnOs(OS.LINUX)
+    void aCutEndIsRefusedUnlessTheMachineHasStartedAgain(String name) throws IOException {
+        admit(null).join();
+        Path left = crash("left");
+        Path lock = Files.copy(dir().resolve("plangate.lock"), left.resolve("plangate.lock"));
+        byte[] whole = Files.readAllBytes(left.resolve(name));
+        byte[] cut = Arrays.copyOf(whole, whole.length / 2);
+        Files.write(left.resolve(name), cut);
+
+        assertThatThrownBy(() -> reopen(left)).hasMessageContainingAll("has lost commits", "restore --in-place");
+        assertThat(left.resolve(name)).hasBinaryContent(cut);
+
+        byte[] ofAnotherBoot = Files.readAllBytes(lock);
+        ofAnotherBoot[ofAnotherBoot.length - 1]++;
+        Files.write(lock, ofAnotherBoot);
+        try (Store again = reopen(left)) {
+            assertThat(uses(again)).isLessThan(2);
         }
     }
 
