@@ -35,7 +35,7 @@ final class DamagedStore implements Scenario {
     @Override
     public void run(Trial trial) throws IOException {
         Site site = trial.site();
-        Gateway gateway = site.gateway().start();
+        Gateway gateway = site.gateway().withJvmOptions(Outages.FULL_SPEED).start();
         Map<String, Integer> tally = new TreeMap<>();
         for (int round = 0; round < trial.size(3, 1); round++) {
             boolean byKill = round != 1;
@@ -48,7 +48,7 @@ final class DamagedStore implements Scenario {
                     }
                     workAndEnd(trial, site, gateway, byKill);
                     Map<Path, byte[]> sound = contents(gateway);
-                    if (sound.getOrDefault(file, new byte[0]).length > 0) {
+                    if (Outages.writtenBytes(file) > 0) {
                         String done = file.getFileName() + " " + apply(damage, file, trial.random());
                         String result = meet(site, gateway, sound, done);
                         trial.say("after %s, %s: %s".formatted(byKill ? "a kill" : "a stop", done, result));
@@ -80,7 +80,7 @@ final class DamagedStore implements Scenario {
 
     private static String apply(Damage damage, Path file, Random random) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
-        int at = random.nextInt(bytes.length);
+        int at = random.nextInt(Outages.writtenBytes(file));
         switch (damage) {
             case TRUNCATED -> Files.write(file, Arrays.copyOf(bytes, at));
             case OVERWRITTEN -> {

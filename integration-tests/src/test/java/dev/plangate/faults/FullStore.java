@@ -53,9 +53,9 @@ final class FullStore implements Scenario {
         assertThat(space.getTotalSpace()).as("the size of the disk to fill").isEqualTo(DISK_BYTES);
         Path ballast = disk.resolve("ballast");
         Site site = trial.site().set("store", "{dir: '" + disk.resolve("state") + "'}");
-        Gateway gateway = site.gateway().start();
+        Gateway gateway = site.gateway().withJvmOptions(Outages.FULL_SPEED).start();
         gateway.expectError("store cannot write");
-        Traffic traffic = site.traffic(8, Duration.ofMillis(5));
+        Traffic traffic = site.traffic(8, Duration.ZERO);
         int rounds = trial.size(12, 3);
         for (int round = 0; round < rounds; round++) {
             traffic.awaitMore(Calls.RAN, 50);

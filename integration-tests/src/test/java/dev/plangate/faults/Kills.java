@@ -9,6 +9,7 @@ import dev.plangate.it.Era;
 import dev.plangate.it.Gateway;
 import dev.plangate.it.Patience;
 import dev.plangate.it.Program;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +43,7 @@ final class Kills implements Scenario {
     }
 
     @Override
-    public void run(Trial trial) {
+    public void run(Trial trial) throws IOException {
         List<Moment> moments = new ArrayList<>();
         for (int kill = 0; kill < trial.size(200, 5); kill++) {
             moments.add(MIX.get(kill % MIX.size()));
@@ -52,11 +53,12 @@ final class Kills implements Scenario {
         Collections.swap(moments, 0, moments.indexOf(Moment.ANY));
 
         Site site = trial.site();
-        Gateway gateway = site.gateway();
+        Gateway gateway = site.gateway().withJvmOptions(Outages.FULL_SPEED);
         long began = System.nanoTime();
         gateway.start();
         Duration aStart = Duration.ofNanos(System.nanoTime() - began);
         Traffic traffic = site.traffic(8, Duration.ZERO);
+        int leftAJournal = 0;
         for (Moment moment : moments) {
             if (moment == Moment.STARTING) {
                 Program starting = gateway.beginStarting();
@@ -75,8 +77,10 @@ final class Kills implements Scenario {
                 strike(moment, site, gateway);
             }
             gateway.kill();
+            leftAJournal += Outages.writtenBytes(gateway.file("state/plangate.db-calls")) > 0 ? 1 : 0;
         }
         gateway.start();
+        trial.say(leftAJournal + " kills left a journal that had been used");
         trial.say(moments.size() + " kills: "
                 + new TreeMap<>(moments.stream().collect(groupingBy(moment -> moment, counting()))));
     }

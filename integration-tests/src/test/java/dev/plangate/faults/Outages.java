@@ -9,11 +9,27 @@ import dev.plangate.it.Host;
 import dev.plangate.it.Patience;
 import dev.plangate.it.Program;
 import dev.plangate.it.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** What a gateway must show when its store fails it. */
 final class Outages {
+    /** Tracking every buffer could keep a gateway below the rate from which it commits to its journal. */
+    static final String FULL_SPEED = "-Dio.netty.leakDetection.level=simple";
+
     private Outages() {}
+
+    /** The file's length without the zeros that it ends with; zero if there is no file. */
+    static int writtenBytes(Path file) throws IOException {
+        byte[] bytes = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
+        int length = bytes.length;
+        while (length > 0 && bytes[length - 1] == 0) {
+            length--;
+        }
+        return length;
+    }
 
     /** It refuses calls for that reason, and tells its balancer, but not its supervisor. */
     static void awaitRefusing(Site site, Gateway gateway) {

@@ -86,7 +86,7 @@ final class PostgresOutages implements Scenario {
         Cable cable = trial.stage().own(new Cable(url.getPort()));
         Gateway gateway =
                 site.gateway().configure(site.settings().replace(":" + url.getPort() + "/", ":" + cable.port() + "/"));
-        gateway.expectError("store cannot write");
+        gateway.expectError("so calls are refused");
         return new Replica(gateway.start(), cable);
     }
 

@@ -41,7 +41,7 @@ final class Soak implements Scenario {
         long began = System.nanoTime();
         for (int number = 1; number <= periods; number++) {
             try (Traffic traffic = site.traffic(4, Duration.ofMillis(100))) {
-                gateway.reload(withServers(site, stdio, number).settings());
+                reload(gateway, withServers(site, stdio, number).settings());
                 crashTheStdioServer(gateway);
                 while (System.nanoTime() - began < period.multipliedBy(number).toNanos()) {
                     visit(gateway, trial.random());
@@ -73,6 +73,13 @@ final class Soak implements Scenario {
                                 Site.serverEntry(site.server().port(), ""),
                                 STDIO_SERVER.formatted("lasting", stdio.transport()),
                                 STDIO_SERVER.formatted(reload % 2 == 0 ? "even" : "odd", stdio.transport())));
+    }
+
+    /** With no signal, which on a slow machine would race with the gateway's own watch on the file. */
+    private static void reload(Gateway gateway, String settings) {
+        long before = gateway.logged("Reloaded ");
+        gateway.configure(settings);
+        Patience.until(() -> gateway.logged("Reloaded "), count -> count > before);
     }
 
     private static void crashTheStdioServer(Gateway gateway) {

@@ -106,6 +106,7 @@ class DeliveryTest {
                 Statement sql = database.createStatement()) {
             sql.execute("DELETE FROM audit WHERE position > 1");
         }
+        Files.delete(dir.resolve("state/plangate.lock"));
         open();
         login("afterwards");
 

@@ -147,8 +147,7 @@ class JournalTest {
         admit(null).join();
         Path left = crash("left");
         Path lock = Files.copy(dir().resolve("plangate.lock"), left.resolve("plangate.lock"));
-        byte[] whole = Files.readAllBytes(left.resolve(name));
-        byte[] cut = Arrays.copyOf(whole, whole.length / 2);
+        byte[] cut = Arrays.copyOf(Files.readAllBytes(left.resolve(name)), 100);
         Files.write(left.resolve(name), cut);
 
         assertThatThrownBy(() -> reopen(left)).hasMessageContainingAll("has lost commits", "restore --in-place");
