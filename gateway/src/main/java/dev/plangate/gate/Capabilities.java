@@ -4,10 +4,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.plangate.document.Json;
 import dev.plangate.grant.ServerRequest;
+import dev.plangate.protocol.RawObject;
 import dev.plangate.upstream.Profile;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -39,6 +41,23 @@ public final class Capabilities {
 
     boolean opensLinks() {
         return declared.path("elicitation").path("url").isObject();
+    }
+
+    /** What this request needs beyond its kind's capability, if the host has not declared it. */
+    @Nullable
+    String lackedFor(ServerRequest kind, RawObject params) {
+        if (kind == ServerRequest.SAMPLING) {
+            boolean usesTools = params.has("tools") || params.has("toolChoice");
+            return usesTools && !declared.path("sampling").has("tools") ? "sampling.tools" : null;
+        }
+        if (kind != ServerRequest.ELICITATION) {
+            return null;
+        }
+        if ("url".equals(params.string("mode"))) {
+            return opensLinks() ? null : "elicitation.url";
+        }
+        // A host that names no mode takes forms.
+        return opensLinks() && !declared.path("elicitation").has("form") ? "elicitation.form" : null;
     }
 
     boolean hasExtension(String id) {

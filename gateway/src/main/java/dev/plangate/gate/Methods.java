@@ -19,6 +19,7 @@ import dev.plangate.upstream.Audience;
 import dev.plangate.upstream.ServerInfo;
 import dev.plangate.upstream.Upstream;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * {@link Gate}, and anything else that names a resource, a prompt or a task through the {@link ItemGate}.
  */
 public final class Methods {
+    private static final Set<String> LISTS =
+            Set.of(Mcp.TOOLS_LIST, Mcp.PROMPTS_LIST, Mcp.RESOURCES_LIST, Mcp.TEMPLATES_LIST, Mcp.TASKS_LIST);
+
     private final Backstage backstage;
     private final AuditRecords records;
     private final Halts halts;
@@ -71,6 +75,12 @@ public final class Methods {
     public CompletableFuture<Answer> answer(HostRequest request) {
         Rules rules = backstage.rules().get();
         boolean stateless = request.sender().isStateless();
+        if (LISTS.contains(request.method()) && hasCursor(request.params())) {
+            return CompletableFuture.completedFuture(Answer.of(Message.Failure.of(
+                    request.id(),
+                    ErrorCode.INVALID_PARAMS,
+                    "Every list is one page, so no cursor is valid. Send none.")));
+        }
         return switch (request.method()) {
             case Mcp.TOOLS_CALL -> named(request, "name", this::callTool);
             case Mcp.PROMPTS_GET -> named(request, "name", items::getPrompt);
@@ -176,6 +186,11 @@ public final class Methods {
             return passage.resume(plans.attachWhatIsDue()).thenCompose(attached -> gate.call(passage, name));
         }
         return PlanTools.has(name) ? planTools.call(passage, name) : gate.call(passage, name);
+    }
+
+    /** Some hosts write an empty one for the first page. */
+    private static boolean hasCursor(RawObject params) {
+        return params.has("cursor") && !"".equals(params.string("cursor"));
     }
 
     private Stream<Upstream> upstreamsOf(Sender sender) {

@@ -46,8 +46,6 @@ final class Passage {
         }
     }
 
-    private static final int LONGEST_PROGRESS = 64;
-
     private final HostRequest request;
     private final DecisionRecord record;
     private final Trail trail = new Trail();
@@ -60,7 +58,10 @@ final class Passage {
     private @Nullable Instant heldSince;
     private BufferBudget.@Nullable Lease tree;
     private boolean lostAStep;
+    /** What a server's progress must exceed, once a hold or an earlier round has reported some. */
     private volatile BigDecimal heldProgress = BigDecimal.ZERO;
+
+    private volatile double relayedProgress;
 
     Passage(HostRequest request, Rules rules, AuditRecords records) {
         Sender sender = request.sender();
@@ -126,6 +127,9 @@ final class Passage {
 
     void continueFrom(Round earlier) {
         round = earlier;
+        if (Double.isFinite(relayedProgress)) {
+            heldProgress = heldProgress.max(BigDecimal.valueOf(relayedProgress));
+        }
         // Or the step that the first round was charged to at last would be charged again.
         lostAStep = false;
         consent(earlier.consent());
@@ -266,16 +270,25 @@ final class Passage {
         return next;
     }
 
-    /** Passes a server's progress on, unless it would go back behind what the hold reported. From any thread. */
+    double progressFloor() {
+        return heldProgress.signum() > 0 ? heldProgress.doubleValue() : Double.NEGATIVE_INFINITY;
+    }
+
+    /** Passes a server's progress on, unless it would go back. From any thread. */
     CompletableFuture<?> relayProgress(RawObject progress, boolean patient) {
-        if (heldProgress.signum() > 0) {
-            RawJson reported = progress.raw("progress");
-            JsonNode amount = reported == null || reported.size() > LONGEST_PROGRESS ? null : reported.tree();
-            if (amount == null || !amount.isNumber() || amount.doubleValue() <= heldProgress.doubleValue()) {
-                return Futures.done();
-            }
+        double amount = amountOf(progress);
+        if (amount <= progressFloor()) {
+            return Futures.done();
         }
+        relayedProgress = amount;
+
         return request.reportProgress(progress, patient);
+    }
+
+    /** A report that has no amount counts as no progress yet. */
+    static double amountOf(RawObject progress) {
+        double amount = progress.get("progress") instanceof RawJson given ? given.number() : 0;
+        return Double.isNaN(amount) ? 0 : amount;
     }
 
     /** A call that was ever held must not run once its host has gone; any other, only once it is cancelled. */

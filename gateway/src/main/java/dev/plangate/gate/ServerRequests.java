@@ -58,7 +58,7 @@ final class ServerRequests {
         String task = TaskIds.related(params);
         String problem = task != null && rules.settings(server).shared() && !tasks.owns(rules, sender, server, task)
                 ? "it belongs to a task that is not this agent's"
-                : problem(rules, sender, server, method);
+                : problem(rules, sender, server, method, params);
         if (problem != null || !Samples.govern(rules, method) || halts.isFrozen(sender, server)) {
             return record(rules, sender, server, method, problem, ReasonCode.NOT_GRANTED)
                     .thenApply(allowed -> labelled(sender, server, method, params));
@@ -145,7 +145,8 @@ final class ServerRequests {
                         .anyMatch(kind -> kind != null && !granted.contains(kind))));
     }
 
-    private static @Nullable String problem(Rules rules, Sender sender, String server, String method) {
+    private static @Nullable String problem(
+            Rules rules, Sender sender, String server, String method, RawObject params) {
         Set<ServerRequest> granted = rules.grants().on(sender.agent(), server).serverRequests();
         Set<ServerRequest> possible = sender.capabilities().within(granted).requests();
         ServerRequest kind = ServerRequest.ofMethod(method);
@@ -159,7 +160,8 @@ final class ServerRequests {
         if (!granted.contains(kind)) {
             return notGranted(kind);
         }
-        return possible.contains(kind) ? null : "the host has not declared " + WireNames.of(kind);
+        String lacked = possible.contains(kind) ? sender.capabilities().lackedFor(kind, params) : WireNames.of(kind);
+        return lacked == null ? null : "the host has not declared " + lacked;
     }
 
     private static String notGranted(ServerRequest kind) {

@@ -98,7 +98,8 @@ public final class TaskHost {
                     .everything()
                     .filter(entry -> listed.containsKey(entry.sharedName())
                             && listed.remove(
-                                    entry.sharedName(), entry.sharedListing().tree()))
+                                    entry.sharedName(),
+                                    Eras.listing(entry, false, true).tree()))
                     .toList();
         });
     }

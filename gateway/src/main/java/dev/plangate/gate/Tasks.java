@@ -5,10 +5,12 @@ import dev.plangate.decision.Reason;
 import dev.plangate.grant.BudgetShare;
 import dev.plangate.io.Futures;
 import dev.plangate.protocol.Mcp;
+import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
 import dev.plangate.protocol.Revision;
 import dev.plangate.provenance.Origin;
+import dev.plangate.upstream.Audience;
 import dev.plangate.upstream.Client;
 import dev.plangate.upstream.Line;
 import dev.plangate.upstream.Pages;
@@ -43,7 +45,7 @@ final class Tasks {
      * @param scopes those that its call needed, and so each token that asks after it
      * @param shares the budgets that its result counts in
      * @param origin of its result, which is the call's
-     * @param over to run once there is nothing left for a freeze to cancel
+     * @param over to run once there is nothing left for a freeze to cancel, and no more progress
      */
     record Running(
             String server,
@@ -96,6 +98,8 @@ final class Tasks {
                 line,
                 passage.request().loop(),
                 id);
+        Runnable endFollowing = halts.follow(passage, errand.server(), stop);
+        Runnable endProgress = relayProgress(passage, line);
         Running task = new Running(
                 errand.server(),
                 id,
@@ -104,7 +108,10 @@ final class Tasks {
                 errand.charge(),
                 passage.shares(),
                 passage.trail().origin,
-                halts.follow(passage, errand.server(), stop));
+                () -> {
+                    endFollowing.run();
+                    endProgress.run();
+                });
         put(passage, key(errand.server(), id), task, id.length(), LONGEST_LIFE);
         return true;
     }
@@ -189,6 +196,25 @@ final class Tasks {
                 : began.showing(Clients.tokenOf(sender));
     }
 
+    /** With sessions, a call's progress token lasts as long as its task. Gives what ends the relaying. */
+    private static Runnable relayProgress(Passage passage, Line line) {
+        RawObject meta = passage.request().params().object(Mcp.META);
+        Audience host = line.client().betweenCalls();
+        if (host == null || !meta.has(Mcp.PROGRESS_TOKEN) || !(meta.get(Mcp.PROGRESS_TOKEN) instanceof RawJson given)) {
+            return () -> {};
+        }
+        // A copy, so that a task does not keep its request's body.
+        RawJson token = RawJson.wrap(given.toBytes());
+        double floor = passage.progressFloor();
+        return line.followProgress(progress -> {
+            if (Passage.amountOf(progress) > floor) {
+                Message.Notification report =
+                        new Message.Notification(Mcp.PROGRESS, progress.with(Mcp.PROGRESS_TOKEN, token));
+                Futures.logFailure(host.tell(report, false), "Relaying a task's progress");
+            }
+        });
+    }
+
     private void noteEnd(Passage passage, Errand errand, RawObject result) {
         String method = passage.request().method();
         if (method.equals(Mcp.TASKS_RESULT)
@@ -215,11 +241,13 @@ final class Tasks {
     }
 
     private void put(Passage passage, String key, Task task, long size, Duration life) {
+        RawJson token = passage.request().params().object(Mcp.META).raw(Mcp.PROGRESS_TOKEN);
+        int tokenBytes = token == null ? 0 : token.size();
         tasks.put(
                 passage.sender().agent().name(),
                 key,
                 task,
-                LEAST_WEIGHT + size,
+                LEAST_WEIGHT + size + tokenBytes,
                 life,
                 passage.request().loop());
     }

@@ -56,7 +56,7 @@ final class Toolbox {
                         server.tools(views.get(i).orElse(null)).values().stream()
                                 .filter(entry -> server.isAvailable() && isListed(rules, sender, entry))
                                 .forEach(entry -> listed.add(
-                                        sender.seesManyServers() ? entry.sharedListing() : entry.ownListing()));
+                                        Eras.listing(entry, sender.isStateless(), sender.seesManyServers())));
                     }
                     listed.addAll(PlanTools.listings());
                     return listed;

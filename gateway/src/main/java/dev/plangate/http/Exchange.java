@@ -179,12 +179,17 @@ public final class Exchange {
             return;
         }
         answer = Answer.STREAMING;
-        settleKeepAlive();
+        settleCommonHeaders();
         responseHeaders
                 .set(HttpHeaderNames.CONTENT_TYPE, contentType)
                 .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_CACHE)
-                .set("x-accel-buffering", "no")
-                .set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+                .set("x-accel-buffering", "no");
+        // HTTP/1.0 has no chunks. Its connections are never kept, so closing ends the stream.
+        if (head.protocolVersion().isKeepAliveDefault()) {
+            responseHeaders.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+        } else {
+            responseHeaders.remove(HttpHeaderNames.TRANSFER_ENCODING);
+        }
         Channels.send(channel, new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK, responseHeaders));
     }
 
@@ -338,13 +343,14 @@ public final class Exchange {
             keepAlive = false;
             requestComplete = true;
         }
-        settleKeepAlive();
+        settleCommonHeaders();
         responseHeaders.setInt(HttpHeaderNames.CONTENT_LENGTH, content.readableBytes());
         return finish(new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1, status, content, responseHeaders, EmptyHttpHeaders.INSTANCE));
     }
 
-    private void settleKeepAlive() {
+    private void settleCommonHeaders() {
+        responseHeaders.set(HttpHeaderNames.DATE, HttpDate.now());
         keepAlive &= !retirement.hasBegun();
         if (!keepAlive) {
             responseHeaders.set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);

@@ -16,6 +16,8 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +33,8 @@ final class HostConnection extends ChannelInboundHandlerAdapter {
 
     /** Longer than common load balancers and clients keep an idle connection, so that they close first. */
     private static final int IDLE_TICKS = 13;
+
+    private static final Pattern WHOLE_URL = Pattern.compile("(?i)https?://([!-~&&[^/?#@]]++)(?:/|(?=\\?)|$)(.*)");
 
     private static final Logger LOG = LoggerFactory.getLogger(HostConnection.class);
 
@@ -131,10 +135,24 @@ final class HostConnection extends ChannelInboundHandlerAdapter {
             exchange.responseHeaders().setInt(HttpHeaderNames.RETRY_AFTER, 1);
             exchange.reject(
                     HttpResponseStatus.SERVICE_UNAVAILABLE, "The gateway is busy: " + malformed.getMessage() + ".");
-        } else if (malformed != null || hasAmbiguousFraming(head)) {
+        } else if (malformed != null || hasAmbiguousFraming(head) || hasTwoHosts(head)) {
             exchange.reject(HttpResponseStatus.BAD_REQUEST, "The request is not well-formed HTTP/1.1.");
         } else {
+            takeHostFromTarget(head);
             service.serve(exchange);
+        }
+    }
+
+    private static boolean hasTwoHosts(HttpRequest head) {
+        return head.headers().getAll(HttpHeaderNames.HOST).size() > 1;
+    }
+
+    /** A target may be a whole URL, whose host then counts in place of the header. */
+    private static void takeHostFromTarget(HttpRequest head) {
+        Matcher url = head.uri().startsWith("/") ? null : WHOLE_URL.matcher(head.uri());
+        if (url != null && url.matches()) {
+            head.headers().set(HttpHeaderNames.HOST, url.group(1));
+            head.setUri("/" + url.group(2));
         }
     }
 

@@ -19,6 +19,7 @@ import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * the pool by itself when the response has ended. Every method must be called on {@link #loop()}.
  */
 public final class PooledConnection {
+    private static final AsciiString USER_AGENT = AsciiString.cached("plangate");
+
     private final Channel channel;
     private final ConnectionPool pool;
     private final InetAddress address;
@@ -68,6 +71,10 @@ public final class PooledConnection {
         }
         if (!headers.contains(HttpHeaderNames.HOST)) {
             headers.set(HttpHeaderNames.HOST, pool.authority());
+        }
+        // Firewalls commonly refuse a request that has none.
+        if (!headers.contains(HttpHeaderNames.USER_AGENT)) {
+            headers.set(HttpHeaderNames.USER_AGENT, USER_AGENT);
         }
         if (body.length > 0) {
             headers.setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);

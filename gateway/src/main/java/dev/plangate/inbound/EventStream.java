@@ -104,7 +104,8 @@ final class EventStream {
             byte[] opening = prime ? ascii("id: " + name + "-" + place + "\nretry: 1000\ndata: \n\n") : COMMENT;
             EventLoops.runOn(exchange.loop(), () -> exchange.write(opening));
             for (Event event : kept) {
-                if (after >= 0 ? event.number > after : event.awaitsHost) {
+                // A number from before a restart may be higher than that of an event which was never sent.
+                if (event.awaitsHost || (after >= 0 && event.number > after)) {
                     event.awaitsHost = false;
                     EventLoops.runOn(exchange.loop(), () -> exchange.write(before(event.number), event.message, END));
                 }

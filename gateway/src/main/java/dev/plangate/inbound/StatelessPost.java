@@ -108,6 +108,8 @@ final class StatelessPost {
         if (!CACHEABLE.contains(method) || !"complete".equals(typed.string(Mcp.RESULT_TYPE))) {
             return typed;
         }
-        return (typed.has("ttlMs") ? typed : typed.with("ttlMs", RawJson.of(0))).with("cacheScope", "private");
+        RawJson ttl = typed.raw("ttlMs");
+        return (ttl != null && ttl.number() >= 0 ? typed : typed.with("ttlMs", RawJson.of(0)))
+                .with("cacheScope", "private");
     }
 }

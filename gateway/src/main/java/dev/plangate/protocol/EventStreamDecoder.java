@@ -162,7 +162,7 @@ public final class EventStreamDecoder implements AutoCloseable {
         type = "";
         lastEventId = nextEventId;
         Body event = data;
-        if (event != null && event.length() > 0 && (ended.isEmpty() || ended.equals("message"))) {
+        if (event != null && !isBlank(event) && (ended.isEmpty() || ended.equals("message"))) {
             data = null;
             events.accept(event);
             return;
@@ -171,6 +171,16 @@ public final class EventStreamDecoder implements AutoCloseable {
         if (event != null && ended.equals("endpoint")) {
             endpoints.accept(event.text().strip());
         }
+    }
+
+    private static boolean isBlank(Body event) {
+        for (int i = 0; i < event.length(); i++) {
+            byte next = event.array()[i];
+            if (next != ' ' && next != '\t' && next != '\n') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static void keep(StringBuilder text, byte next) {

@@ -54,9 +54,15 @@ public sealed interface Message {
                     id, RawObject.EMPTY.with("code", RawJson.of(code.number())).with("message", RawJson.of(message)));
         }
 
+        /** In any spelling that a host may take for that code. */
         public boolean is(ErrorCode code) {
             RawJson given = error.raw("code");
-            return given != null && given.toString().equals(Integer.toString(code.number()));
+            String text = given == null ? null : given.string();
+            try {
+                return given != null && (text == null ? given.number() : Double.parseDouble(text)) == code.number();
+            } catch (NumberFormatException noNumber) {
+                return false;
+            }
         }
 
         public String message() {

@@ -1,5 +1,6 @@
 package dev.plangate.protocol;
 
+import dev.plangate.document.ForgetfulJsonFactory;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.io.Body;
@@ -27,7 +28,7 @@ public final class MessageParser {
     static final int MOST_MEMBERS = 100_000;
 
     private static final int SHORTEST_MEMBER = "\"\":0,".length();
-    private static final JsonFactory CHECKED_BEFORE = factory(Json.MAX_DEPTH).build();
+    private static final JsonFactory CHECKED_BEFORE = new ForgetfulJsonFactory(factory(Json.MAX_DEPTH));
 
     /** The messages of one body, and whether they came as a batch. */
     public record Parsed(List<Message> messages, boolean batch) {}
@@ -37,9 +38,7 @@ public final class MessageParser {
 
     public MessageParser(int depth) {
         this.depth = depth;
-        this.factory = factory(depth)
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .build();
+        this.factory = new ForgetfulJsonFactory(factory(depth).enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION));
     }
 
     /** Throws {@link MalformedJsonException}. The messages point into the body's array. */

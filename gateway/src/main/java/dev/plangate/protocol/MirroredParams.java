@@ -104,6 +104,9 @@ public record MirroredParams(
     }
 
     private static @Nullable String textOf(JsonNode value) {
+        if (value.isBigDecimal() && Math.abs((long) value.decimalValue().scale()) <= LONGEST_NUMBER) {
+            return value.decimalValue().stripTrailingZeros().toPlainString();
+        }
         return value.isString() || value.isNumber() || value.isBoolean() ? value.asString() : null;
     }
 

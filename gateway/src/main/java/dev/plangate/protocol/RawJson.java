@@ -119,6 +119,12 @@ public final class RawJson implements JsonPart {
         return length <= 18 && source[offset] != '-' && isInteger() ? Long.parseLong(toString()) : -1;
     }
 
+    /** The value as JavaScript reads it, if this is a number; otherwise NaN. */
+    public double number() {
+        byte first = source[offset];
+        return first == '-' || (first >= '0' && first <= '9') ? Double.parseDouble(toString()) : Double.NaN;
+    }
+
     /** Whether two ids name the same request: {@code 1} and {@code "1"} do not, however a string is escaped. */
     public boolean isSameId(RawJson other) {
         String text = string();

@@ -5,9 +5,11 @@ import dev.plangate.protocol.RawJson;
 import dev.plangate.protocol.RawObject;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ public record TraceContext(
     private static final int TRACE_ID_START = 3;
     private static final int TRACE_ID_END = 35;
     private static final int LONGEST_STATE = 512;
+    private static final int LONG_ENTRY = 128;
     private static final int LONGEST_BAGGAGE = 8192;
 
     public static boolean isHeader(String name) {
@@ -88,8 +91,19 @@ public record TraceContext(
         boolean valid = parent != null && printable(parent, LONGEST_STATE) != null && isParent(parent);
         return new TraceContext(
                 valid ? parent : null,
-                valid ? printable(state, LONGEST_STATE) : null,
+                valid && state != null ? printable(shortened(state), LONGEST_STATE) : null,
                 printable(baggage, LONGEST_BAGGAGE));
+    }
+
+    /** By whole entries, as the standard says: the long ones go first, and then the last. */
+    private static String shortened(String state) {
+        if (state.length() <= LONGEST_STATE) {
+            return state;
+        }
+        String rest = Arrays.stream(state.split(",", 0))
+                .filter(entry -> entry.length() <= LONG_ENTRY)
+                .collect(Collectors.joining(","));
+        return rest.length() <= LONGEST_STATE ? rest : rest.substring(0, rest.lastIndexOf(',', LONGEST_STATE));
     }
 
     private static @Nullable String shortText(RawObject meta, String name) {
@@ -102,7 +116,7 @@ public record TraceContext(
             return null;
         }
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+            if ((text.charAt(i) < ' ' && text.charAt(i) != '\t') || text.charAt(i) > '~') {
                 return null;
             }
         }

@@ -88,7 +88,7 @@ final class HttpWire implements Wire {
 
     @Override
     public void listen() {
-        listenFrom(null);
+        listenFrom(null, Duration.ZERO);
     }
 
     @Override
@@ -110,7 +110,7 @@ final class HttpWire implements Wire {
     }
 
     /** A server that has no such stream says so with a status; one that had it is asked again when it ends. */
-    private void listenFrom(@Nullable String lastEventId) {
+    private void listenFrom(@Nullable String lastEventId, Duration earlierRetry) {
         HttpResponseReader reader = route.reader(PendingRequest.NONE).onSuccess(head -> hasListened = true);
         listening = reader;
         if (closed) {
@@ -125,8 +125,13 @@ final class HttpWire implements Wire {
             if (hasListened && isForgotten(end)) {
                 forget();
             } else if (end.streamed() || end.status() == 0 || (hasListened && !end.isSuccess())) {
-                String from = end.streamed() && end.lastEventId() == null ? lastEventId : end.lastEventId();
-                EventLoops.after(context.loops().next(), listenBackoff.next(), () -> listenFrom(from));
+                // Only a refusal says that the place in the stream is no good.
+                String from = end.status() / 100 != 4 && end.lastEventId() == null ? lastEventId : end.lastEventId();
+                Duration retry = retryAfter(end, earlierRetry);
+                EventLoops.after(
+                        context.loops().next(),
+                        Collections.max(List.of(retry, listenBackoff.next())),
+                        () -> listenFrom(from, retry));
             }
         });
     }
@@ -179,7 +184,7 @@ final class HttpWire implements Wire {
         } else if (end.refusal() != null) {
             request.fail(end.problemOfRequest());
         } else {
-            resume(end, null, 0, request);
+            resume(end, null, USUAL_RETRY, 0, request);
         }
     }
 
@@ -203,7 +208,11 @@ final class HttpWire implements Wire {
 
     /** A server may end a stream early, and give the rest to a GET that names the last event. Nothing is resent. */
     private void resume(
-            HttpResponseReader.End end, @Nullable String resumedFrom, int failures, PendingRequest request) {
+            HttpResponseReader.End end,
+            @Nullable String resumedFrom,
+            Duration earlierRetry,
+            int failures,
+            PendingRequest request) {
         String from = end.lastEventId() != null ? end.lastEventId() : resumedFrom;
         boolean interrupted = (end.streamed() || end.status() == 0)
                 && (end.failure() == null || end.failure() instanceof IOException);
@@ -211,19 +220,24 @@ final class HttpWire implements Wire {
             request.fail(end.problem());
             return;
         }
-        Duration asked = Objects.requireNonNullElse(end.retry(), USUAL_RETRY);
-        EventLoops.after(context.loops().next(), Collections.min(List.of(asked, LONGEST_RETRY)), () -> {
+        Duration retry = retryAfter(end, earlierRetry);
+        EventLoops.after(context.loops().next(), retry, () -> {
             if (!request.reply().isDone()) {
                 Futures.then(
                         get(from, readerFor(request)),
                         next -> {
                             if (!request.reply().isDone()) {
-                                resume(next, from, next.streamed() ? 0 : failures + 1, request);
+                                resume(next, from, retry, next.streamed() ? 0 : failures + 1, request);
                             }
                         },
                         request::fail);
             }
         });
+    }
+
+    /** A stream's {@code retry} holds until it gives another. */
+    private static Duration retryAfter(HttpResponseReader.End end, Duration earlier) {
+        return Collections.min(List.of(Objects.requireNonNullElse(end.retry(), earlier), LONGEST_RETRY));
     }
 
     private boolean isForgotten(HttpResponseReader.End end) {

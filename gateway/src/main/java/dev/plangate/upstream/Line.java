@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A live connection to a server, reserved for one request. Send on the loop that asked for it, or release it there. */
@@ -20,6 +21,7 @@ public final class Line {
     private final Runnable whenOver;
     private Wire.@Nullable Slot slot;
     private volatile @Nullable PendingRequest sent;
+    private volatile long sentId = -1;
 
     /** {@code whenOver} runs once no host waits on the line any more. */
     Line(ServerSession session, Wire.Slot slot, EventLoop loop, Client client, Duration timeout, Runnable whenOver) {
@@ -72,6 +74,11 @@ public final class Line {
                 .whenComplete((reply, failure) -> session.touch());
     }
 
+    /** Hears, on any thread, the progress of the task that this line's request began. Gives what ends this. */
+    public Runnable followProgress(Consumer<RawObject> listener) {
+        return session.peer().followProgress(sentId, listener);
+    }
+
     /** Sends a notification in place of a request. */
     public void post(Message.Notification notification) {
         release();
@@ -108,6 +115,7 @@ public final class Line {
         slot = null;
         PendingRequest request = session.peer().send(reserved, loop, outbound);
         sent = request;
+        sentId = request.id();
         Futures.always(outbound.hostSession() == null ? Futures.done() : request.reply(), whenOver);
         // A line may be kept to find its session again, and must not keep the messages too.
         Futures.always(request.reply(), () -> sent = null);

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,6 +53,7 @@ final class Peer implements Wire.Listener {
     private final AtomicLong ids = new AtomicLong();
     private final ConcurrentHashMap<Long, PendingRequest> pending = new ConcurrentHashMap<>();
     private final ConcurrentHashMap<Long, String> hostsOfCancelled = new ConcurrentHashMap<>(0);
+    private final ConcurrentHashMap<Long, Consumer<RawObject>> progressOfTasks = new ConcurrentHashMap<>(0);
 
     Peer(String server, Function<Wire.Listener, Wire> wires, Events events) {
         this.server = server;
@@ -142,6 +144,12 @@ final class Peer implements Wire.Listener {
         }
     }
 
+    /** A request that became a task keeps its progress token. Gives what ends this. */
+    Runnable followProgress(long requestId, Consumer<RawObject> listener) {
+        progressOfTasks.put(requestId, listener);
+        return () -> progressOfTasks.remove(requestId);
+    }
+
     void cancelAll(String why) {
         pending.values().forEach(request -> cancel(request, why));
     }
@@ -208,6 +216,9 @@ final class Peer implements Wire.Listener {
     /** Progress, and what comes on a subscription, name their request themselves. */
     private CompletableFuture<?> onNotification(Message.Notification notification, @Nullable PendingRequest cause) {
         RawObject params = notification.params();
+        if (notification.method().equals(Mcp.CANCELLED)) {
+            endSubscription(find(params.raw("requestId"), cause));
+        }
         boolean isProgress = notification.method().equals(Mcp.PROGRESS);
         RawJson named = isProgress
                 ? params.raw(Mcp.PROGRESS_TOKEN)
@@ -215,8 +226,19 @@ final class Peer implements Wire.Listener {
         if (named == null && !isProgress) {
             return events.onNotification(notification, cause);
         }
+        Consumer<RawObject> ofTask = isProgress && named != null ? progressOfTasks.get(named.counter()) : null;
+        if (ofTask != null) {
+            ofTask.accept(params);
+        }
         PendingRequest request = find(named, cause);
         return request == null ? Futures.done() : events.onNotification(notification, request);
+    }
+
+    /** On stdio a server has no stream to close, so it ends a subscription by cancelling it. */
+    private static void endSubscription(@Nullable PendingRequest request) {
+        if (request != null && request.outbound().method().equals(Mcp.LISTEN)) {
+            request.fail(UpstreamException.unknown("it ended the subscription"));
+        }
     }
 
     private void onInvalid(Message.Invalid invalid, @Nullable PendingRequest scope) {

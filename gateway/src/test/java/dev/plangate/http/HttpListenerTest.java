@@ -20,6 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpListenerTest {
@@ -167,5 +168,65 @@ class HttpListenerTest {
         socket.close();
         await().until(() -> budget.used() == 0);
         assertThat(served).isEmpty();
+    }
+
+    @Test
+    void aStreamForHttp10EndsWithItsConnectionAndHasNoChunks() throws IOException {
+        listener.serve(exchange -> {
+            // As the answer of another replica has it.
+            exchange.responseHeaders().set("transfer-encoding", "chunked");
+            exchange.beginStream("text/event-stream");
+            exchange.write("data: 1\n\n".getBytes(UTF_8));
+            Futures.logFailure(exchange.endStream(), "Ending");
+        });
+
+        assertThat(talk("GET / HTTP/1.0\r\nConnection: keep-alive\r\n\r\n"))
+                .doesNotContain("chunked")
+                .endsWith("\r\n\r\ndata: 1\n\n");
+        assertThat(talk(LAST)).contains("chunked").endsWith("0\r\n\r\n");
+    }
+
+    @Test
+    void http10HasNoChunkedBodies() throws IOException {
+        assertThat(talk("POST / HTTP/1.0\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nb\r\n0\r\n\r\n"))
+                .startsWith("HTTP/1.1 400");
+        assertThat(talk("POST / HTTP/1.0\r\nContent-Length: 1\r\n\r\nc")).startsWith("HTTP/1.1 200");
+        assertThat(served).containsExactly("c");
+    }
+
+    @Test
+    void refusesTwoHosts() throws IOException {
+        assertThat(talk("GET / HTTP/1.1\r\nHost: a\r\nHost: b\r\n\r\n" + LAST)).startsWith("HTTP/1.1 400");
+        assertThat(served).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "http://named:81/mcp?a=b, named:81 /mcp?a=b",
+        "HTTPS://[::1]?a=/b, [::1] /?a=/b",
+        "http://named, named /",
+        "/http://named/, header /http://named/",
+        "http://user@named/mcp, header http://user@named/mcp"
+    })
+    void aWholeUrlNamesTheHostAndThePath(String target, String seen) throws IOException {
+        listener.serve(exchange ->
+                exchange.respondText(HttpResponseStatus.OK, exchange.header("host") + " " + exchange.target()));
+
+        assertThat(talk("GET " + target + " HTTP/1.1\r\nHost: header\r\nConnection: close\r\n\r\n"))
+                .endsWith("\r\n" + seen + "\n");
+    }
+
+    @Test
+    void anAnswerIsDated() throws IOException {
+        assertThat(talk(LAST)).containsPattern("\r\ndate: \\w{3}, \\d\\d \\w{3} \\d{4} [\\d:]{8} GMT\r\n");
+    }
+
+    @Test
+    void anInterimAnswerDoesNotCostARequestItsBodyWhenHeadIsNext() throws IOException {
+        assertThat(talk("POST /slow HTTP/1.1\r\nContent-Length: 1\r\n\r\na"
+                        + "POST / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 1\r\n\r\nx"
+                        + "HEAD / HTTP/1.1\r\nConnection: close\r\n\r\n"))
+                .containsSubsequence("got a", "100 Continue", "got x")
+                .endsWith("\r\n\r\n");
     }
 }

@@ -43,4 +43,24 @@ class KeptEventsTest {
             }
         }
     }
+
+    @Test
+    void aQuestionThatWasNeverSentReachesAHostWhoseIdIsFromBeforeARestart() throws IOException {
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (EventLoops loops = new EventLoops();
+                HttpListener listener = new HttpListener(loops, new InetSocketAddress(loopback, 0), 1024, null)) {
+            EventStream stream = new EventStream(loops.next(), "s", new BufferBudget(1 << 20, 1, 1).forResult());
+            Message question = new Message.Request(RawJson.of(1), "roots/list", RawObject.EMPTY);
+            stream.send(question, EventStream.Urgency.ESSENTIAL).join();
+            stream.end().join();
+            listener.serve(exchange -> stream.connect(exchange, 50, false));
+
+            try (Socket host = new Socket(loopback, listener.address().getPort())) {
+                host.setSoTimeout(10_000);
+                host.getOutputStream().write("GET / HTTP/1.1\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
+                assertThat(new String(host.getInputStream().readAllBytes(), UTF_8))
+                        .containsOnlyOnce("roots/list");
+            }
+        }
+    }
 }

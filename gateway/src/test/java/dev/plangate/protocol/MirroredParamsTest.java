@@ -71,4 +71,16 @@ class MirroredParamsTest {
         assertThat(MirroredParams.of(json("{'properties': " + properties + "}")).problem())
                 .contains("x-mcp-header");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1000", "1000.0", "1e3", "10000e-1"})
+    void anIntegerIsMirroredInPlainDigits(String spelling) {
+        assertThat(MARKS.headers(json("{'page': {'size': " + spelling + "}}")))
+                .isEqualTo(Map.of("mcp-param-size", "1000"));
+    }
+
+    @Test
+    void aHugeExponentIsNotWrittenOut() {
+        assertThat(MARKS.headers(json("{'page': {'size': 1e999999999}}"))).containsValue("1E+999999999");
+    }
 }

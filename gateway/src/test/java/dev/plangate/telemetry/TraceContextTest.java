@@ -76,4 +76,24 @@ class TraceContextTest {
     private static HttpHeaders headers() {
         return new DefaultHttpHeaders();
     }
+
+    @Test
+    void aLongStateLosesItsLongEntriesAndThenItsLast() {
+        String entry = "=" + "v".repeat(120);
+        String kept = "a" + entry + ",b" + entry + ",c" + entry + ",d" + entry;
+
+        assertThat(stateOf("long=" + "v".repeat(200) + "," + kept + ",e" + entry))
+                .isEqualTo(kept);
+        assertThat(stateOf(kept + ",e=1")).isEqualTo(kept + ",e=1");
+    }
+
+    @Test
+    void aTabMayStandBetweenEntries() {
+        assertThat(stateOf("a=1,\tb=2")).isEqualTo("a=1,\tb=2");
+    }
+
+    private static String stateOf(String sent) {
+        return TraceContext.of(headers().add("traceparent", PARENT).add("tracestate", sent))
+                .state();
+    }
 }

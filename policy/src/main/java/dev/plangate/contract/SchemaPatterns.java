@@ -8,7 +8,15 @@ import org.jspecify.annotations.Nullable;
 /** Compiles a schema's patterns with RE2, which matches in linear time. */
 final class SchemaPatterns {
     private static final PatternLimits LIMITS = new PatternLimits(6_000, 20_000, Integer.MAX_VALUE);
-    private static final Pattern UNICODE_ESCAPE = Pattern.compile("\\\\u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})|(\\\\.)");
+    /** A code unit that is no surrogate, another escape, a POSIX class, or a bracket. */
+    private static final Pattern TOKEN =
+            Pattern.compile("\\\\u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})|\\\\.|\\[:\\^?[a-z]+:\\]|\\[\\^?\\]?|\\]");
+
+    // RE2's white space is ASCII. Each list begins and ends with a class, so that a hyphen beside it makes no range.
+    private static final String SPACES = "\\s\\v\\p{Z}\\x{feff}\\s";
+    private static final String ALL_BUT_SPACES = "\\d\\x00-\\x08\\x0e-\\x1f!-\\x9f\\xa1-\\x{167f}\\x{1681}-\\x{1fff}"
+            + "\\x{200b}-\\x{2027}\\x{202a}-\\x{202e}\\x{2030}-\\x{205e}\\x{2060}-\\x{2fff}\\x{3001}-\\x{fefe}"
+            + "\\x{ff00}-\\x{10ffff}\\d";
 
     private SchemaPatterns() {}
 
@@ -19,19 +27,37 @@ final class SchemaPatterns {
             return null;
         }
         try {
-            return LIMITS.compile(withRe2Escapes(pattern));
+            String translated = inRe2Terms(pattern);
+            return translated == null ? null : LIMITS.compile(translated);
         } catch (RefusedPatternException e) {
             return null;
         }
     }
 
-    private static String withRe2Escapes(String pattern) {
+    /** Null when a class begins with its closing bracket, which ends it in ECMAScript and not in other dialects. */
+    private static @Nullable String inRe2Terms(String pattern) {
         StringBuilder out = new StringBuilder();
         int copied = 0;
-        for (var escape = UNICODE_ESCAPE.matcher(pattern); escape.find(); copied = escape.end()) {
-            out.append(pattern, copied, escape.start());
-            out.append(escape.group(1) == null ? escape.group() : "\\x{" + escape.group(1) + "}");
+        boolean inClass = false;
+        for (var token = TOKEN.matcher(pattern); token.find(); copied = token.end()) {
+            String text = token.group();
+            if (!inClass && (text.equals("[]") || text.equals("[^]"))) {
+                return null;
+            }
+            inClass = switch (text) {
+                case "[", "[^" -> true;
+                case "]", "[]", "[^]" -> false;
+                default -> inClass;
+            };
+            out.append(pattern, copied, token.start())
+                    .append(
+                            switch (text) {
+                                case "\\s" -> inClass ? SPACES : "[" + SPACES + "]";
+                                case "\\S" -> inClass ? ALL_BUT_SPACES : "[^" + SPACES + "]";
+                                default -> token.group(1) == null ? text : "\\x{" + token.group(1) + "}";
+                            });
         }
+
         return out.append(pattern, copied, pattern.length()).toString();
     }
 }

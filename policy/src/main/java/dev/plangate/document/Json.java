@@ -18,7 +18,7 @@ public final class Json {
     /** No configured depth limit may exceed this, so that recursion over any tree is safe. */
     public static final int MAX_DEPTH = 500;
 
-    public static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+    public static final JsonMapper MAPPER = JsonMapper.builder(new ForgetfulJsonFactory(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
                             .maxStringLength(Integer.MAX_VALUE)
@@ -26,8 +26,7 @@ public final class Json {
                     .streamWriteConstraints(StreamWriteConstraints.builder()
                             .maxNestingDepth(2 * MAX_DEPTH)
                             .build())
-                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .build())
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)))
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)

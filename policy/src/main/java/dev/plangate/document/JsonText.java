@@ -17,7 +17,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Parses strict JSON and keeps the lines. Jackson's own messages quote the text, so none is passed on. */
 public final class JsonText {
-    private static final JsonFactory FACTORY = new JsonFactory();
+    private static final JsonFactory FACTORY = new ForgetfulJsonFactory(JsonFactory.builder());
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     /** A phrase of Jackson's message, and our cause for it. The first match counts. */

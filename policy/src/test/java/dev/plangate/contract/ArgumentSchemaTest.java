@@ -69,6 +69,25 @@ class ArgumentSchemaTest {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"^\\s$", "^[\\s]$", "^[^\\S]$", "^[^\\S\\n]$", "^[\\s-.]$", "^[[:digit:]\\s]$", "^[\\]\\s]$"})
+    void whiteSpaceInAPatternIsThatOfEcmaScript(String pattern) {
+        String spaces = " \t\u000b\u00a0\u1680\u2003\u2029\u202f\u3000\ufeff";
+
+        assertThat(spaces.split("", 0)).allMatch(SchemaPatterns.compile(pattern)::matches);
+        assertThat(List.of("a", "\u200b", "\uff21", "\ud83d\ude00"))
+                .noneMatch(SchemaPatterns.compile(pattern)::matches);
+    }
+
+    @Test
+    void aClassThatDialectsEndInDifferentPlacesIsSkipped() {
+        assertThat(validate("{'properties': {'a': {'pattern': '^[^][a]$'}}}", "{'a': 'xa'}"))
+                .isEmpty();
+        assertThat(validate("{'properties': {'a': {'pattern': '^[^\\\\]][a]$'}}}", "{'a': ']a'}"))
+                .hasSize(1);
+    }
+
     @Test
     void theDraftComesFromTheSchema() {
         String rules =

@@ -1,6 +1,9 @@
 package dev.plangate.host.bridge;
 
+import dev.plangate.protocol.Mcp;
 import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps one session's GET stream open, and so is the first to learn of a restart while the host is idle. */
 final class Listener implements Runnable {
@@ -11,6 +14,9 @@ final class Listener implements Runnable {
 
     /** Whether there was a time in which a notification could have been missed. */
     private boolean gap;
+
+    /** Where the stream broke. A question that was written to the dead connection is sent again from there. */
+    private @Nullable String place;
 
     Listener(Endpoint endpoint, Sessions sessions, Session session, HostOutput host) {
         this.endpoint = endpoint;
@@ -34,12 +40,20 @@ final class Listener implements Runnable {
 
     /** Returns whether to try again. */
     private boolean listenOnce() throws InterruptedException {
-        try (Reply reply = endpoint.listen(session.headers())) {
+        Map<String, String> headers = session.headers();
+        if (place != null) {
+            headers.put(Mcp.LAST_EVENT_HEADER, place);
+        }
+        try (Reply reply = endpoint.listen(headers)) {
             if (reply.isSuccess() && reply.isStream()) {
                 if (gap) {
                     sessions.announceChanges(session);
                 }
-                reply.read(sessions::toHost, () -> false);
+                try {
+                    reply.read(sessions::toHost, () -> false);
+                } finally {
+                    place = reply.lastEventId() == null ? place : reply.lastEventId();
+                }
                 return true;
             }
             // A 404 at the first try is a proxy that knows no GET; renewing for it would never end.

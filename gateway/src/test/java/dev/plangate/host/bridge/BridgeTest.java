@@ -144,6 +144,13 @@ class BridgeTest {
     }
 
     @Test
+    void resumesTheListeningStreamWhereItBroke() throws Exception {
+        shakeHands().event("listen-4", TOOLS_CHANGED).end();
+
+        assertThat(gateway.nextGet().header("last-event-id")).isEqualTo("listen-4");
+    }
+
+    @Test
     void noticesARestartWhileIdle() throws Exception {
         shakeHands();
         gateway.close();
