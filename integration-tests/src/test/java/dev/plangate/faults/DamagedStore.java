@@ -47,12 +47,15 @@ final class DamagedStore implements Scenario {
                         continue;
                     }
                     workAndEnd(trial, site, gateway, byKill);
+                    if (file.endsWith("plangate.db-calls")) {
+                        killUntilTheJournalIsNeeded(trial, site, gateway);
+                    }
                     Map<Path, byte[]> sound = contents(gateway);
-                    if (Outages.writtenBytes(file) > 0) {
+                    if (writtenBytes(file) > 0) {
                         String done = file.getFileName() + " " + apply(damage, file, trial.random());
                         String result = meet(site, gateway, sound, done);
                         trial.say("after %s, %s: %s".formatted(byKill ? "a kill" : "a stop", done, result));
-                        tally.merge(result.replaceFirst(":.*", ""), 1, Integer::sum);
+                        tally.merge(result, 1, Integer::sum);
                     }
                 }
             }
@@ -67,10 +70,12 @@ final class DamagedStore implements Scenario {
         if (!gateway.isListening()) {
             return;
         }
-        try (Traffic traffic = site.traffic(8, Duration.ZERO)) {
+        try (Traffic traffic = site.traffic(16, Duration.ZERO)) {
+            traffic.keepToTheJournal(true);
             traffic.awaitMore(Calls.RAN, 60);
             trial.pauseUpTo(Duration.ofMillis(200));
             if (byKill) {
+                gateway.handle().destroyForcibly();
                 gateway.kill();
             } else {
                 gateway.stop().succeeded();
@@ -78,9 +83,28 @@ final class DamagedStore implements Scenario {
         }
     }
 
+    private static void killUntilTheJournalIsNeeded(Trial trial, Site site, Gateway gateway) throws IOException {
+        for (int tries = 0; !Outages.needsItsJournal(trial, gateway); tries++) {
+            assertThat(tries)
+                    .as("kills that found the journal empty; is the machine busy?")
+                    .isLessThan(20);
+            workAndEnd(trial, site, gateway.start(), true);
+        }
+    }
+
+    /** Without the zeros at its end, and zero if there is no file. */
+    private static int writtenBytes(Path file) throws IOException {
+        byte[] bytes = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
+        int length = bytes.length;
+        while (length > 0 && bytes[length - 1] == 0) {
+            length--;
+        }
+        return length;
+    }
+
     private static String apply(Damage damage, Path file, Random random) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
-        int at = random.nextInt(Outages.writtenBytes(file));
+        int at = random.nextInt(writtenBytes(file));
         switch (damage) {
             case TRUNCATED -> Files.write(file, Arrays.copyOf(bytes, at));
             case OVERWRITTEN -> {
@@ -100,7 +124,7 @@ final class DamagedStore implements Scenario {
         if (refusal.isPresent()) {
             assertThat(refusal.get()).as(done).contains(gateway.file("state").toString());
             putBack(gateway, sound);
-            return "refused to start: " + refusal.get().replace(gateway.file("state") + "/", "");
+            return "refused to start";
         }
         if (InProcess.plangate(gateway.file("plangate.yaml"), Map.of(), "audit", "verify")
                         .exit()

@@ -57,7 +57,7 @@ final class Kills implements Scenario {
         long began = System.nanoTime();
         gateway.start();
         Duration aStart = Duration.ofNanos(System.nanoTime() - began);
-        Traffic traffic = site.traffic(8, Duration.ZERO);
+        Traffic traffic = site.traffic(16, Duration.ZERO);
         int leftAJournal = 0;
         for (Moment moment : moments) {
             if (moment == Moment.STARTING) {
@@ -72,15 +72,16 @@ final class Kills implements Scenario {
                     gateway.start();
                 }
                 site.checkRecovered();
-                traffic.awaitMore(Calls.RAN, 20);
+                traffic.keepToTheJournal(trial.random().nextBoolean());
+                traffic.awaitMore(Calls.RAN, 50);
                 trial.pauseUpTo(Duration.ofMillis(500));
                 strike(moment, site, gateway);
             }
             gateway.kill();
-            leftAJournal += Outages.writtenBytes(gateway.file("state/plangate.db-calls")) > 0 ? 1 : 0;
+            leftAJournal += Outages.needsItsJournal(trial, gateway) ? 1 : 0;
         }
         gateway.start();
-        trial.say(leftAJournal + " kills left a journal that had been used");
+        trial.say(leftAJournal + " kills left records that were only in the journal");
         trial.say(moments.size() + " kills: "
                 + new TreeMap<>(moments.stream().collect(groupingBy(moment -> moment, counting()))));
     }

@@ -3,12 +3,14 @@ package dev.plangate.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plangate.faults.Call.Kind;
+import dev.plangate.it.Disk;
 import dev.plangate.it.Era;
 import dev.plangate.it.Gateway;
 import dev.plangate.it.Host;
 import dev.plangate.it.Patience;
 import dev.plangate.it.Program;
 import dev.plangate.it.Request;
+import dev.plangate.store.sqlite.SqliteAuditReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,14 +23,16 @@ final class Outages {
 
     private Outages() {}
 
-    /** The file's length without the zeros that it ends with; zero if there is no file. */
-    static int writtenBytes(Path file) throws IOException {
-        byte[] bytes = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
-        int length = bytes.length;
-        while (length > 0 && bytes[length - 1] == 0) {
-            length--;
-        }
-        return length;
+    /** Whether a stopped gateway has records that are only in its journal. Reads links, and leaves the store as it is. */
+    static boolean needsItsJournal(Trial trial, Gateway gateway) throws IOException {
+        Path links = trial.stage().folder("links");
+        link(gateway, "plangate.db", links);
+        link(gateway, "plangate.db-wal", links);
+        long without = new SqliteAuditReader(links).positionBeforeLast(0);
+        link(gateway, "plangate.db-calls", links);
+        long with = new SqliteAuditReader(links).positionBeforeLast(0);
+        Disk.delete(links);
+        return with > without;
     }
 
     /** It refuses calls for that reason, and tells its balancer, but not its supervisor. */
@@ -53,5 +57,12 @@ final class Outages {
         assertThat(refusal.exit()).as("%s", refusal).isIn(1, 2);
         assertThat(refusal.err()).isNotBlank().doesNotContain("Exception", "\tat ");
         return refusal.err().lines().reduce((earlier, later) -> later);
+    }
+
+    private static void link(Gateway gateway, String name, Path folder) throws IOException {
+        Path file = gateway.file("state/" + name);
+        if (Files.exists(file)) {
+            Files.createLink(folder.resolve(name), file);
+        }
     }
 }

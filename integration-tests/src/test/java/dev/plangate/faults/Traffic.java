@@ -23,6 +23,7 @@ final class Traffic implements AutoCloseable {
     private final Calls calls;
     private final List<Gateway> gateways;
     private final Duration pause;
+    private volatile boolean journalledOnly;
     private volatile boolean stopping;
 
     /** @param pause how long each host waits between its calls */
@@ -35,6 +36,11 @@ final class Traffic implements AutoCloseable {
             Random random = new Random(seeds.nextLong());
             callers.add(CompletableFuture.runAsync(() -> keepCalling(host, random), threads));
         }
+    }
+
+    /** Leaves out budgets and approvals, each of which empties the embedded store's journal. */
+    void keepToTheJournal(boolean only) {
+        journalledOnly = only;
     }
 
     /** Waits until this many more calls have had this outcome. */
@@ -64,12 +70,12 @@ final class Traffic implements AutoCloseable {
         Gateway other = up.get(random.nextInt(up.size()));
         Host here = host.at(gateway.url("mcp", "/mcp"));
         Host there = host.at(other.url("mcp", "/mcp"));
-        return switch (random.nextInt(10)) {
+        return switch (random.nextInt(journalledOnly ? 7 : 10)) {
             case 0, 1, 2 -> calls.send(here, calls.next(Kind.ALLOWED));
             case 3, 4, 5 -> calls.send(here, calls.next(Kind.COUNTED));
-            case 6 -> calls.send(here, calls.next(Kind.BUDGETED));
-            case 7 -> calls.send(here, calls.next(Kind.FORBIDDEN));
-            case 8 -> readAndObey(here, there);
+            case 6 -> readAndObey(here, there);
+            case 7 -> calls.send(here, calls.next(Kind.BUDGETED));
+            case 8 -> calls.send(here, calls.next(Kind.FORBIDDEN));
             default -> askAndRepeatTwice(here, other, there);
         };
     }
