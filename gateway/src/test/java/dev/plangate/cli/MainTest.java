@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plangate.document.Document;
 import dev.plangate.document.Sha256;
-import dev.plangate.key.SigningKey;
+import dev.plangate.key.KeySet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,7 +108,10 @@ class MainTest {
 
         plangate("keys", "new", "--signing", file).isBadInput("already exists");
 
-        assertThat(SigningKey.fromPem(Files.readString(file)).verifyingKey().toJwk())
+        assertThat(KeySet.fromPem(Files.readString(file))
+                        .signer()
+                        .verifyingKey()
+                        .toJwk())
                 .isEqualTo(jwk);
     }
 }

@@ -39,7 +39,8 @@ class PlanSignCommandTest {
     private SignedPlan verified(String token) {
         SigningKey key = SigningKeys.load(new SigningKeyFile(folder.resolve("state/signing.pem"), false))
                 .signer();
-        Verification verification = new PlanVerifier("edge", key.verifyingKey(), List.of(), PlanLimits.DEFAULT)
+        Verification verification = new PlanVerifier(
+                        "edge", List.of(key.verifyingKey()), List.of(), PlanLimits.DEFAULT, Instant.EPOCH)
                 .verify(token, new Agent("builder", List.of(), null), Instant.now());
         assertThat(verification).isInstanceOf(Verification.Valid.class);
         return ((Verification.Valid) verification).plan();

@@ -44,6 +44,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -93,8 +94,12 @@ public final class RunningConsole implements AutoCloseable {
         catalog = new Catalog(1000, store.pins(), new AuditRecords(clock));
         catalog.revise(configuration.servers().values(), Set.of(), first -> edition = first);
         approvals = CallApprovals.start(store, key, new ApprovalLimits(EXPIRY, EXPIRY, 200), clock, scheduler);
-        PlanVerifier verifier =
-                new PlanVerifier(configuration.name(), key.verifyingKey(), List.of(), configuration.planLimits());
+        PlanVerifier verifier = new PlanVerifier(
+                configuration.name(),
+                List.of(key.verifyingKey()),
+                List.of(),
+                configuration.planLimits(),
+                Instant.EPOCH);
         plans = new PlanApprovals(
                 store,
                 key,

@@ -14,7 +14,9 @@ import dev.plangate.facts.PathContext;
 import dev.plangate.grant.Access;
 import dev.plangate.grant.PolicyRules;
 import dev.plangate.plan.Match;
+import dev.plangate.plan.MatchContext;
 import dev.plangate.plan.PlanDraft;
+import dev.plangate.plan.PlanLimits;
 import dev.plangate.plan.PlanMatcher;
 import dev.plangate.plan.SignedPlan;
 import dev.plangate.rego.EmbeddedEngine;
@@ -108,7 +110,7 @@ public class JudgingBenchmark {
         access = PolicyRules.read(
                         yaml("deny: {paths: ['**/.env', '**/.ssh/**', '**/*.pem']}\ngrants: [" + others + ", "
                                 + COVERING + "]"),
-                        Path.of("/etc/plangate"))
+                        PathContext.ofThisMachine(Path.of("/etc/plangate"), "/home/lead"))
                 .access(AGENT, tool);
         plan = new SignedPlan(
                 "plangate",
@@ -121,7 +123,7 @@ public class JudgingBenchmark {
                 steps:
                   - {id: read, server: files, tool: read_text_file, arguments: {path: {under: /srv/docs}}}
                   - {id: write, server: files, tool: write_file, arguments: {path: {under: /srv/docs/out}}, max_calls: 1000}
-                """)).plan());
+                """), PlanLimits.DEFAULT).plan());
         engine = new EmbeddedEngine();
         Random random = new Random(1);
         for (int i = 0; i < CALLS; i++) {
@@ -133,8 +135,9 @@ public class JudgingBenchmark {
     @Benchmark
     public Verdict factsPlanAndRego() {
         Call call = Call.of(tool, calls[next++ & (CALLS - 1)], PATHS);
-        Match.CoveringStep step =
-                ((Match.Covered) PlanMatcher.match(plan, call)).steps().get(0);
+        Match.CoveringStep step = ((Match.Covered) PlanMatcher.match(plan, call, MatchContext.NONE))
+                .steps()
+                .get(0);
         PlanState state = new PlanState(plan.id(), step.id(), step.fixesEveryArgument());
         return engine.evaluate(PolicyInput.of(access, call, state, value -> Sha256.hex(Json.bytes(value))))
                 .join();

@@ -8,7 +8,6 @@ import dev.plangate.document.Json;
 import dev.plangate.facts.PathContext;
 import dev.plangate.facts.PathReader;
 import dev.plangate.facts.UrlReader;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -67,11 +66,6 @@ public final class PolicyRules {
         this.deny = deny;
         this.digest = digest;
         this.lent = Map.copyOf(lent);
-    }
-
-    /** With the home of the process's user. */
-    public static PolicyRules read(Field policy, Path base) {
-        return read(policy, PathContext.ofThisMachine(base, System.getProperty("user.home", "")));
     }
 
     /** An absent {@code policy} grants nothing. Paths start where {@code here} says. Blocks on the disk. */

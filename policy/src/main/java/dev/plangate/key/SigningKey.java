@@ -27,11 +27,6 @@ public final class SigningKey implements KeyRing {
         return new SigningKey(seed);
     }
 
-    /** Reads PKCS#8 PEM. Throws {@link IllegalArgumentException} with a cause fit to show to a person. */
-    public static SigningKey fromPem(String pem) {
-        return KeyFile.read(pem).signer();
-    }
-
     public String toPem() {
         return Pkcs8.write(seed);
     }

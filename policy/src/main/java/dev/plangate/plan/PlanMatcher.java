@@ -19,11 +19,6 @@ public final class PlanMatcher {
 
     private PlanMatcher() {}
 
-    /** With {@link MatchContext#NONE}. */
-    public static Match match(SignedPlan signed, Call call) {
-        return match(signed, call, MatchContext.NONE);
-    }
-
     /** Blocks on the disk when {@link #touchesDisk} says so. */
     public static Match match(SignedPlan signed, Call call, MatchContext context) {
         Plan plan = signed.plan();

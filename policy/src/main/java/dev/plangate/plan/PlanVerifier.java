@@ -70,10 +70,6 @@ public final class PlanVerifier {
         this(gatewayName, gatewayKeys, outside, limits, restored, CACHED_BYTES);
     }
 
-    public PlanVerifier(String gatewayName, VerifyingKey gatewayKey, List<TrustedIssuer> outside, PlanLimits limits) {
-        this(gatewayName, List.of(gatewayKey), outside, limits, Instant.EPOCH);
-    }
-
     PlanVerifier(
             String gatewayName,
             List<VerifyingKey> gatewayKeys,

@@ -6,6 +6,7 @@ import dev.plangate.decision.Agent;
 import dev.plangate.document.Document;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
+import dev.plangate.facts.PathContext;
 import java.nio.file.Path;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -29,7 +30,9 @@ public final class Policies {
     }
 
     public static PolicyRules rules(JsonNode policy, Path base) {
-        return PolicyRules.read(Field.root(Json.object().set("policy", policy)).get("policy"), base);
+        return PolicyRules.read(
+                Field.root(Json.object().set("policy", policy)).get("policy"),
+                PathContext.ofThisMachine(base, "/home/lead"));
     }
 
     /** A tool of the server {@code files}, whose schema describes each argument that has a role. */

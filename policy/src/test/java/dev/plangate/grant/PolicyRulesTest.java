@@ -24,7 +24,8 @@ class PolicyRulesTest {
 
     @Test
     void anAbsentPolicyEnforcesPlansAndGrantsNothing() {
-        PolicyRules rules = PolicyRules.read(Field.root(Json.object()).get("policy"), Policies.BASE);
+        PolicyRules rules = PolicyRules.read(
+                Field.root(Json.object()).get("policy"), PathContext.ofThisMachine(Policies.BASE, "/home/lead"));
 
         assertThat(rules.mode()).isEqualTo(Mode.ENFORCE);
         assertThat(rules.plans()).isEqualTo(PlanRequirement.REQUIRED);

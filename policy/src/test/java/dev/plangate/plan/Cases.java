@@ -38,7 +38,7 @@ final class Cases {
 
     /** Holds the call against a plan of one step. */
     static Match match(String rest, Call call) {
-        return PlanMatcher.match(plan(step("only", call.tool().name(), rest)), call);
+        return PlanMatcher.match(plan(step("only", call.tool().name(), rest)), call, MatchContext.NONE);
     }
 
     static List<Match.CoveringStep> covering(Match match) {

@@ -82,7 +82,7 @@ class ConstraintIndexTest {
         Call call = Cases.call(tool, "{it: " + value + "}");
 
         assertThat(plan.plan().stepsThatMayCover(new CallValues(call))).hasSizeLessThan(3);
-        assertThat(Cases.covering(PlanMatcher.match(plan, call)))
+        assertThat(Cases.covering(PlanMatcher.match(plan, call, MatchContext.NONE)))
                 .extracting(Match.CoveringStep::id)
                 .containsExactly("s17");
     }
@@ -99,7 +99,7 @@ class ConstraintIndexTest {
                                 : "arguments: {a: {equals: 0}, b: {equals: " + Math.min(n, 5) + "}}"))
                 .toArray(String[]::new));
 
-        Match match = PlanMatcher.match(plan, Cases.call(tool, "{a: 1, b: 5}"));
+        Match match = PlanMatcher.match(plan, Cases.call(tool, "{a: 1, b: 5}"), MatchContext.NONE);
 
         assertThat(((Match.Refused) match).nearestStep()).isEqualTo("s5");
     }

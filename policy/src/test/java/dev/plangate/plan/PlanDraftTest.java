@@ -173,7 +173,7 @@ class PlanDraftTest {
     }
 
     private static PlanDraft read(String file) {
-        return PlanDraft.read(Loose.field(file));
+        return PlanDraft.read(Loose.field(file), PlanLimits.DEFAULT);
     }
 
     private static void assertRefused(String file, String pointer, String cause) {

@@ -39,11 +39,11 @@ class PlanMatcherTest {
                 step("draft", "write_file", "arguments: {path: {equals: 'a'}}, after: 'look'"),
                 step("fix", "write_file", "arguments: {path: {under: '.'}}, max_calls: 3, after: 'draft'"));
 
-        assertThat(covering(PlanMatcher.match(plan, call(WRITE, "{path: 'a', content: 'text'}"))))
+        assertThat(covering(PlanMatcher.match(plan, call(WRITE, "{path: 'a', content: 'text'}"), MatchContext.NONE)))
                 .containsExactly(
                         new CoveringStep("draft", 1, List.of("look"), true, false),
                         new CoveringStep("fix", 3, List.of("draft"), false, false));
-        assertThat(covering(PlanMatcher.match(plan, call(READ, "{path: 'a'}"))))
+        assertThat(covering(PlanMatcher.match(plan, call(READ, "{path: 'a'}"), MatchContext.NONE)))
                 .containsExactly(new CoveringStep("look", null, List.of(), true, false));
     }
 
@@ -54,7 +54,7 @@ class PlanMatcherTest {
                 step("save", "write_files", ""),
                 "{id: 'far', server: 'elsewhere', tool: 'write_file'}");
 
-        Match match = PlanMatcher.match(plan, call(WRITE, "{}"));
+        Match match = PlanMatcher.match(plan, call(WRITE, "{}"), MatchContext.NONE);
 
         assertThat(((Match.Refused) match).nearestStep()).isEqualTo("save");
         assertThat(reasons(match)).singleElement().satisfies(reason -> {
@@ -69,7 +69,7 @@ class PlanMatcherTest {
                 step("far", "write_file", "arguments: {path: {equals: 'z'}}"),
                 step("near", "write_file", "arguments: {path: {under: 'out'}, mode: {any: true}}"));
 
-        assertThat(reasons(PlanMatcher.match(plan, call(WRITE, "{path: 'a', mode: 'append'}"))))
+        assertThat(reasons(PlanMatcher.match(plan, call(WRITE, "{path: 'a', mode: 'append'}"), MatchContext.NONE)))
                 .containsExactly(new Reason(
                         "plan_argument",
                         "path",

@@ -23,9 +23,13 @@ class PlanPropertiesTest {
     private static final Agent BUILDER = new Agent("builder", List.of(), null);
     private static final SigningKey KEY = SigningKey.generate();
     private static final PlanVerifier VERIFIER =
-            new PlanVerifier("plangate", KEY.verifyingKey(), List.of(), PlanLimits.DEFAULT);
+            new PlanVerifier("plangate", List.of(KEY.verifyingKey()), List.of(), PlanLimits.DEFAULT, Instant.EPOCH);
     private static final String TOKEN = new PlanSigner("plangate", KEY)
-            .sign(PlanDraft.read(Loose.field("{steps: [" + Cases.step("a", "t", "") + "]}")), "builder", null, NOW)
+            .sign(
+                    PlanDraft.read(Loose.field("{steps: [" + Cases.step("a", "t", "") + "]}"), PlanLimits.DEFAULT),
+                    "builder",
+                    null,
+                    NOW)
             .token();
 
     @Property(seed = "1", tries = 500)

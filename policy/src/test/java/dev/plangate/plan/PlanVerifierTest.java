@@ -32,7 +32,7 @@ class PlanVerifierTest {
     private static final Agent BUILDER = new Agent("builder", List.of("dev"), null);
     private static final String STEPS = "[{id: 'read', server: 'files', tool: 'read'}]";
     private static final PlanDraft DRAFT =
-            PlanDraft.read(Loose.field("{goal: 'Read', expires_in: '10m', steps: " + STEPS + "}"));
+            PlanDraft.read(Loose.field("{goal: 'Read', expires_in: '10m', steps: " + STEPS + "}"), PlanLimits.DEFAULT);
 
     private static final SigningKey KEY = SigningKey.generate();
     private static final OutsideSigner ED = OutsideSigner.ed25519("ed");
@@ -43,7 +43,8 @@ class PlanVerifierTest {
             TrustedIssuer.fromJwks("other", OutsideSigner.jwks(OTHER), List.of("*")));
 
     private final PlanSigner signer = new PlanSigner("plangate", KEY);
-    private final PlanVerifier verifier = new PlanVerifier("plangate", KEY.verifyingKey(), ISSUERS, PlanLimits.DEFAULT);
+    private final PlanVerifier verifier =
+            new PlanVerifier("plangate", List.of(KEY.verifyingKey()), ISSUERS, PlanLimits.DEFAULT, Instant.EPOCH);
 
     @Test
     void theGatewaysOwnTokenVerifies() throws Exception {
@@ -201,7 +202,8 @@ class PlanVerifierTest {
         assertThat(refusal(ED.sign(claims("{}").put("goal", "g".repeat(800_000)))))
                 .contains("limit is 1048576");
 
-        PlanDraft tooLong = PlanDraft.read(Loose.field("{goal: '" + "g".repeat(800_000) + "', steps: " + STEPS + "}"));
+        PlanDraft tooLong = PlanDraft.read(
+                Loose.field("{goal: '" + "g".repeat(800_000) + "', steps: " + STEPS + "}"), PlanLimits.DEFAULT);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> signer.sign(tooLong, "builder", null, NOW))
                 .withMessageContaining("limit is 1048576");
@@ -263,7 +265,8 @@ class PlanVerifierTest {
     @Test
     void limitsBindTheGatewaysOwnTokensToo() {
         PlanLimits limits = new PlanLimits(200, Duration.ofMinutes(9));
-        PlanVerifier strict = new PlanVerifier("plangate", KEY.verifyingKey(), List.of(), limits);
+        PlanVerifier strict =
+                new PlanVerifier("plangate", List.of(KEY.verifyingKey()), List.of(), limits, Instant.EPOCH);
 
         assertThat(message(
                         strict.verify(signer.sign(DRAFT, "builder", null, NOW).token(), BUILDER, NOW)))
@@ -273,11 +276,13 @@ class PlanVerifierTest {
     @Test
     void anIssuersNameIsItsOwn() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> new PlanVerifier("board", KEY.verifyingKey(), ISSUERS, PlanLimits.DEFAULT))
+                .isThrownBy(() -> new PlanVerifier(
+                        "board", List.of(KEY.verifyingKey()), ISSUERS, PlanLimits.DEFAULT, Instant.EPOCH))
                 .withMessageContaining("gateway's own name");
         List<TrustedIssuer> twice = List.of(ISSUERS.get(0), ISSUERS.get(0));
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> new PlanVerifier("plangate", KEY.verifyingKey(), twice, PlanLimits.DEFAULT))
+                .isThrownBy(() -> new PlanVerifier(
+                        "plangate", List.of(KEY.verifyingKey()), twice, PlanLimits.DEFAULT, Instant.EPOCH))
                 .withMessageContaining("listed twice");
     }
 

@@ -13,6 +13,7 @@ import dev.plangate.grant.PolicyRules;
 import dev.plangate.plan.Match;
 import dev.plangate.plan.Plan;
 import dev.plangate.plan.PlanDraft;
+import dev.plangate.plan.PlanLimits;
 import dev.plangate.plan.PlanMatcher;
 import dev.plangate.plan.SignedPlan;
 import dev.plangate.rego.EmbeddedEngine;
@@ -113,7 +114,8 @@ class CardPropertiesTest {
             Situation situation = Studio.situation(policy);
             String step = random.step(1);
             Card card = Studio.card(step, situation);
-            Plan asWritten = PlanDraft.read(Field.root(Studio.proposal(step))).plan();
+            Plan asWritten = PlanDraft.read(Field.root(Studio.proposal(step)), PlanLimits.DEFAULT)
+                    .plan();
             SignedPlan unassessed = new SignedPlan("plangate", "p1", "builder", null, Instant.MAX, asWritten);
             infeasible += card.feasible() ? 0 : 1;
             SignedPlan approved = card.feasible() ? Studio.signed(card) : null;

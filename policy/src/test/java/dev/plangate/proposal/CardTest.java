@@ -397,7 +397,7 @@ class CardTest {
         assertThat(covers(card, call)).isTrue();
         assertThat(PlanMatcher.match(signed(card), call, new MatchContext(Sha256.hex("another"), StepResults.NONE)))
                 .isInstanceOf(Match.Refused.class);
-        assertThat(PlanMatcher.match(signed(card), call)).isInstanceOf(Match.Refused.class);
+        assertThat(PlanMatcher.match(signed(card), call, MatchContext.NONE)).isInstanceOf(Match.Refused.class);
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plangate.contract.ToolDefinition;
 import dev.plangate.document.Document;
 import dev.plangate.document.Json;
+import dev.plangate.facts.PathContext;
 import dev.plangate.grant.PolicyRules;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +35,7 @@ class ReviewerTest {
         String policy =
                 "grants: [{to: '*', tools: 'box/*', %s}, {to: '*', tools: 'other/*', egress: '*', commands: '*'}]";
         PolicyRules rules = Document.parse(Path.of("policy.yaml"), policy.formatted(grant))
-                .read(field -> PolicyRules.read(field, Path.of("/srv")));
+                .read(field -> PolicyRules.read(field, PathContext.ofThisMachine(Path.of("/srv"), "/home/lead")));
 
         Review review = Reviewer.of("box").under(rules).tool(ToolDefinition.of(tool));
 

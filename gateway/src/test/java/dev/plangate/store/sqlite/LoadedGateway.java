@@ -3,7 +3,7 @@ package dev.plangate.store.sqlite;
 import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.SigningNotary;
 import dev.plangate.decision.Decision;
-import dev.plangate.key.SigningKey;
+import dev.plangate.key.KeySet;
 import dev.plangate.store.Admission;
 import dev.plangate.store.AuditEntry;
 import dev.plangate.store.CallKey;
@@ -34,7 +34,8 @@ final class LoadedGateway {
         Store store = SqliteStore.open(
                 Path.of(args[0]),
                 false,
-                new SigningNotary(SigningKey.fromPem(Files.readString(Path.of(args[1]))), clock),
+                new SigningNotary(
+                        KeySet.fromPem(Files.readString(Path.of(args[1]))).signer(), clock),
                 clock);
         store.calls().admit(decision.get(), USE, null, IN_FLIGHT).join();
         ((Admission.Admitted) store.calls()
