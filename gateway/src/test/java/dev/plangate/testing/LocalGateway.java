@@ -15,6 +15,7 @@ import dev.plangate.config.SigningKeys;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
 import dev.plangate.plan.PlanDraft;
+import dev.plangate.plan.PlanLimits;
 import dev.plangate.plan.PlanSigner;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -83,7 +84,7 @@ public final class LocalGateway implements AutoCloseable {
     }
 
     public PlanSigner.Issued sign(JsonNode plan, String agent, String approver) {
-        return signer.sign(PlanDraft.read(Field.root(plan)), agent, approver, clock.instant());
+        return signer.sign(PlanDraft.read(Field.root(plan), PlanLimits.DEFAULT), agent, approver, clock.instant());
     }
 
     /** A request under {@code /api/v1} with a person's key: a POST, or with no body a GET. */

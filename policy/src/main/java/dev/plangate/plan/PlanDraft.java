@@ -19,10 +19,6 @@ public final class PlanDraft {
         this.stepsAsWritten = stepsAsWritten;
     }
 
-    public static PlanDraft read(Field file) {
-        return read(file, PlanLimits.DEFAULT);
-    }
-
     public static PlanDraft read(Field file, PlanLimits limits) {
         file.allowOnly("goal", "expires_in", "steps");
         return new PlanDraft(
