@@ -135,8 +135,9 @@ get_postgres() {
   export PLANGATE_TEST_POSTGRES
 }
 
+# get_node_peers [FOLDER]
 get_node_peers() {
-  local peers=$root/integration-tests/node
+  local peers=${1:-$root/integration-tests/node}
   cmp -s "$peers/package-lock.json" "$peers/node_modules/.installed-lock" && return
   command -v npm >/dev/null || { say "npm was not found; install Node 20 or later."; exit 2; }
   say "getting the npm hosts and servers..."

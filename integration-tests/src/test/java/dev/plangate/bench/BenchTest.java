@@ -7,11 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plangate.document.Json;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -36,10 +37,12 @@ class BenchTest {
                 .start();
         String progress = new String(bench.getErrorStream().readAllBytes(), UTF_8);
 
-        assertThat(bench.waitFor()).as(progress).isZero();
+        assertThat(bench.waitFor()).as(progress).isIn(0, 1);
         JsonNode report = Json.parse(bench.getInputStream().readAllBytes());
+        assertThat(bench.exitValue()).isEqualTo(report.required("missed").isEmpty() ? 0 : 1);
         assertThat(report.at("/gateway/audited_calls").intValue()).isGreaterThan(Rounds.CONNECTIONS);
-        assertThat(report.at("/targets/plangate").propertyNames()).contains("cpu_us_per_call", "added_p99_us");
+        assertThat(report.at("/targets/plangate").propertyNames())
+                .contains("cpu_us_per_call", "added_p99_us", "added_p99_at_half_load_us");
         assertThat(temp).isEmptyDirectory();
     }
 
@@ -51,7 +54,7 @@ class BenchTest {
             Target target = new Target(Target.DIRECT, upstream.url(), null);
 
             assertThat(honest.connect(target, 2).callFor(Duration.ZERO, 2)).hasSize(2);
-            assertThat(upstream.callsServed()).isEqualTo(2);
+            upstream.requireServed(2);
             assertThatThrownBy(() -> fooled.connect(target, 1).callFor(Duration.ZERO, 1))
                     .hasMessageContaining("not the server's answer");
         }
@@ -60,12 +63,13 @@ class BenchTest {
     @Test
     void anAnswerMayBeReframedButNotSwapped() {
         Calls calls = new Calls("mark");
-        Calls.Call call = calls.make(0);
+        Calls.Call call = calls.make(0, Caller.TOOL, Shape.USUAL);
         String answer = new String(call.answer(), UTF_8);
 
         assertThat(call.isAnsweredBy((": alive\n\ndata: " + answer + "\n\n").getBytes(UTF_8)))
                 .isTrue();
-        assertThat(call.isAnsweredBy(calls.make(1).answer())).isFalse();
+        assertThat(call.isAnsweredBy(calls.make(1, Caller.TOOL, Shape.USUAL).answer()))
+                .isFalse();
         assertThat(call.request().length).isBetween(1000, 1150);
     }
 
@@ -81,25 +85,60 @@ class BenchTest {
 
     @Test
     void theMedianRoundDecidesTheVerdict() {
-        assertThat(withCpuOverNginx(9, 10, 30).isTooSlow()).isFalse();
-        assertThat(withCpuOverNginx(2, 10.1, 11).isTooSlow()).isTrue();
+        assertThat(misses(round(3, 2, 9), round(4, 5, 2_001), round(30, 50, 9_000)))
+                .isEmpty();
+        assertThat(misses(round(2, 2, 1), round(4.1, 2, 1), round(5, 2, 1)))
+                .singleElement()
+                .asString()
+                .startsWith("CPU");
+        assertThat(misses(round(1, 2, 1), round(1, 5.1, 1), round(1, 6, 1)))
+                .singleElement()
+                .asString()
+                .contains("p50");
+        assertThat(misses(round(1, 2, 1), round(1, 2, 2_002), round(1, 2, 3_000)))
+                .singleElement()
+                .asString()
+                .contains("half load");
     }
 
-    private static Report withCpuOverNginx(double... ratios) {
-        List<Results.Round> ones = List.of(round(1), round(1), round(1));
-        List<Results.Round> gateway =
-                DoubleStream.of(ratios).mapToObj(BenchTest::round).toList();
-        return new Report(
-                Json.object(),
-                Json.object(),
-                new Results(
-                        Duration.ZERO,
-                        true,
-                        Map.of(Target.DIRECT, ones, Target.NGINX, ones, Target.PLANGATE, gateway)));
+    @Test
+    void aCallThatHadToWaitIsTimedFromWhenItWasDue() throws Exception {
+        try (Upstream upstream = new Upstream();
+                Load load = new Load(new Calls(upstream.mark()), "token")) {
+            Load.Hosts one = load.connect(new Target(Target.DIRECT, upstream.url(), null), 1);
+
+            // All fall due at once, so each waits for all before it.
+            assertThat(one.callAtRate(1e9, 100).toArray()).hasSize(100).isSorted();
+            upstream.requireServed(100);
+        }
     }
 
-    private static Results.Round round(double cpu) {
-        return new Results.Round(1, cpu, 0, 1, 0, 1, 1, 1);
+    @Test
+    void theManualHasASectionForEachRun(@TempDir Path temp) throws Exception {
+        Page page = new Page(Files.copy(Bench.CHECKOUT.resolve("docs/performance.md"), temp.resolve("page.md")));
+        for (String section : List.of("calls", "growth", "scale", "start-up")) {
+            page.replace(section, "earlier");
+            page.replace(section, "figures of " + section);
+        }
+
+        assertThat(page.file())
+                .content()
+                .contains("figures of calls", "figures of start-up", "## Method")
+                .doesNotContain("earlier");
+    }
+
+    /** nginx takes 1 µs of CPU and adds 1 µs. */
+    private static List<String> misses(Results.Round... gateway) {
+        Map<String, List<Results.Round>> rounds = Map.of(
+                Target.DIRECT, Collections.nCopies(3, round(0, 1, 1)),
+                Target.NGINX, Collections.nCopies(3, round(1, 2, 2)),
+                Target.PLANGATE, List.of(gateway));
+        Report report = new Report(Json.object(), Json.object(), new Results(Duration.ZERO, true, rounds));
+        return new Outcome(Json.object(), List.of(), report.goals()).misses();
+    }
+
+    private static Results.Round round(double cpu, double p50, double halfLoadP99) {
+        return new Results.Round(1, cpu, 0, 1, 0, p50, 1, 1, halfLoadP99);
     }
 
     private static void tally(String... records) {

@@ -3,6 +3,11 @@ package dev.plangate.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -11,8 +16,39 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A process that the benchmark started, and what the operating system knows of it. {@code log} is its stderr. */
-record Child(String name, Process process, Path log) {
+/**
+ * A process that the benchmark started, and what the operating system knows of it.
+ *
+ * @param log its standard error
+ * @param alone the processes below it do not count towards its CPU and memory
+ */
+record Child(String name, Process process, Path log, boolean alone) {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    /** For a program that cannot say which port it took. */
+    static URI freeAddress(String path) throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return URI.create("http://127.0.0.1:" + socket.getLocalPort() + path);
+        }
+    }
+
+    Child withoutDescendants() {
+        return new Child(name, process, log, true);
+    }
+
+    void awaitListening(URI url) throws IOException, InterruptedException {
+        while (process.isAlive()) {
+            try {
+                new Socket(url.getHost(), url.getPort()).close();
+                return;
+            } catch (ConnectException notYet) {
+                Thread.sleep(20);
+            }
+        }
+        throw failure("did not start");
+    }
+
     /** Waits for a clean exit, and gives what is left of standard output. */
     String output() throws IOException, InterruptedException {
         String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
@@ -72,7 +108,7 @@ record Child(String name, Process process, Path log) {
     }
 
     private List<ProcessHandle> family() {
-        return Stream.concat(Stream.of(process.toHandle()), process.descendants())
+        return Stream.concat(Stream.of(process.toHandle()), alone ? Stream.empty() : process.descendants())
                 .toList();
     }
 

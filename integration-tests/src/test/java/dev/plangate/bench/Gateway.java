@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -48,9 +47,7 @@ final class Gateway {
     private final Workspace workspace;
     private final Machine machine;
     private final Path jar;
-    private final List<String> javaOptions = Stream.of(
-                    ("-Xmx256m " + System.getenv().getOrDefault("PLANGATE_JAVA_OPTS", "")).split("\\s+"))
-            .toList();
+    private final List<String> javaOptions = javaOptions("-Xmx256m");
     private final Child serving;
     private final Duration startUp;
     private final Target target;
@@ -67,7 +64,15 @@ final class Gateway {
         workspace.write("plangate.yaml", configuration);
         long start = System.nanoTime();
         serving = workspace.start("plangate serve", machine.onProxyCore(command(javaOptions, "serve", "--json")));
-        // Some Java options make the JVM print first.
+        JsonNode listeners = listenersOf(serving);
+        startUp = Duration.ofNanos(System.nanoTime() - start);
+        ops = URI.create(listeners.required("ops").stringValue());
+        target = new Target(
+                Target.PLANGATE, URI.create(listeners.required("mcp").stringValue() + "/mcp/files"), serving);
+    }
+
+    /** Waits for {@code serve --json} to print them. Some Java options make the JVM print first. */
+    static JsonNode listenersOf(Child serving) throws IOException {
         String listeners = serving.process()
                 .inputReader(UTF_8)
                 .lines()
@@ -77,10 +82,21 @@ final class Gateway {
         if (listeners == null) {
             throw serving.failure("did not start");
         }
-        startUp = Duration.ofNanos(System.nanoTime() - start);
-        ops = URI.create(Json.parse(listeners).required("ops").stringValue());
-        String mcp = Json.parse(listeners).required("mcp").stringValue();
-        target = new Target(Target.PLANGATE, URI.create(mcp + "/mcp/files"), serving);
+        return Json.parse(listeners);
+    }
+
+    static List<String> javaOptions(String heap) {
+        return List.of((heap + " " + System.getenv().getOrDefault("PLANGATE_JAVA_OPTS", ""))
+                .strip()
+                .split("\\s+"));
+    }
+
+    /** A command to add to. */
+    static List<String> java(Workspace workspace, List<String> options) {
+        // A killed JVM leaves its unpacked native libraries behind.
+        List<String> command = new ArrayList<>(List.of(Child.JAVA, "-Djava.io.tmpdir=" + workspace.folder()));
+        command.addAll(options);
+        return command;
     }
 
     static String configuration(String store, URI upstream) {
@@ -134,11 +150,7 @@ final class Gateway {
     }
 
     private List<String> command(List<String> options, String... arguments) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        // A killed JVM leaves its unpacked native libraries behind.
-        command.add("-Djava.io.tmpdir=" + workspace.folder());
-        command.addAll(options);
+        List<String> command = java(workspace, options);
         command.addAll(List.of("-jar", jar.toString()));
         command.addAll(List.of(arguments));
         return command;

@@ -13,8 +13,12 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -22,15 +26,15 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
-/** Plays hosts. Each has a connection and a session, and makes its next call when the last has been answered rightly. */
+/** Plays hosts. Each has a connection, with one call on it at a time, and checks every answer. */
 final class Load implements AutoCloseable {
     static final String REVISION = "2025-06-18";
     static final String SESSION = "mcp-session-id";
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final byte[] INITIALIZE = """
+    static final String INITIALIZE = """
             {"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocolVersion":"%s",\
-            "capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}""".formatted(REVISION).getBytes(UTF_8);
+            "capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}""".formatted(REVISION);
     private static final byte[] INITIALIZED =
             "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}".getBytes(UTF_8);
 
@@ -43,10 +47,20 @@ final class Load implements AutoCloseable {
         this.planToken = planToken;
     }
 
+    /** Each connection has one session. */
     Hosts connect(Target target, int count) throws InterruptedException {
+        return connect(
+                target, count, Collections.nCopies(count, new Caller(Gateway.AGENT_KEY, planToken, Caller.TOOL)));
+    }
+
+    /** Each caller gets a session. They are dealt out to the connections, and take turns on them. */
+    Hosts connect(Target target, int connections, List<Caller> callers) throws InterruptedException {
         Hosts hosts = new Hosts(target);
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < connections; i++) {
             hosts.add();
+        }
+        for (int i = 0; i < callers.size(); i++) {
+            hosts.open(callers.get(i), i % connections);
         }
         return hosts;
     }
@@ -62,12 +76,23 @@ final class Load implements AutoCloseable {
         private final List<Host> all = new ArrayList<>();
         private final CompletableFuture<Void> failed = new CompletableFuture<>();
 
+        private volatile Shape shape = Shape.USUAL;
+
         private Hosts(Target target) {
             this.target = target;
         }
 
         Target target() {
             return target;
+        }
+
+        int connections() {
+            return all.size();
+        }
+
+        Hosts making(Shape calls) {
+            shape = calls;
+            return this;
         }
 
         /** Keeps {@code count} hosts calling, and gives each call's nanoseconds. None is in flight afterwards. */
@@ -78,18 +103,39 @@ final class Load implements AutoCloseable {
             return burst.nanos.build();
         }
 
+        /**
+         * Calls fall due at even intervals, however the earlier ones fare. Each one's nanoseconds count from when it was
+         * due, so a stall is charged to every call that it held up.
+         */
+        LongStream callAtRate(double perSecond, int count) throws InterruptedException {
+            Timetable timetable = new Timetable(1e9 / perSecond, count);
+            loop.group().execute(timetable::begin);
+            await(timetable.ended, PATIENCE.plusSeconds((long) (count / perSecond)));
+            return timetable.nanos.build();
+        }
+
+        /** A session's first call costs more than its others. */
+        void callFromEverySession() throws InterruptedException {
+            for (int turn = all.get(0).sessions.size(); turn > 0; turn--) {
+                callFor(Duration.ZERO, all.size());
+            }
+        }
+
         private void add() throws InterruptedException {
             Host host = new Host();
-            CompletableFuture<Void> ready = new CompletableFuture<>();
             new Bootstrap()
                     .group(loop.group())
                     .channel(loop.socketType())
                     .handler(Loop.http(HttpResponseDecoder::new, () -> host))
                     .connect(target.url().getHost(), target.url().getPort())
                     .sync();
-            loop.group().execute(() -> host.initialize(ready));
-            await(ready, PATIENCE);
             all.add(host);
+        }
+
+        private void open(Caller caller, int connection) throws InterruptedException {
+            CompletableFuture<Void> ready = new CompletableFuture<>();
+            loop.group().execute(() -> all.get(connection).initialize(new Session(caller), ready));
+            await(ready, PATIENCE);
         }
 
         private void await(CompletableFuture<Void> done, Duration limit) throws InterruptedException {
@@ -102,7 +148,7 @@ final class Load implements AutoCloseable {
             }
         }
 
-        private final class Burst {
+        private static final class Burst {
             private final long end;
             private final LongStream.Builder nanos = LongStream.builder();
             private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -114,13 +160,9 @@ final class Load implements AutoCloseable {
             }
 
             void callFrom(Host host) {
-                Calls.Call call = calls.make(target.nextCall());
-                long sent = System.nanoTime();
-                host.post(call.request(), response -> {
-                    long now = System.nanoTime();
-                    require(call.isAnsweredBy(ByteBufUtil.getBytes(response.content())), response);
-                    nanos.add(now - sent);
-                    if (now - end < 0) {
+                host.call((sent, answered) -> {
+                    nanos.add(answered - sent);
+                    if (answered - end < 0) {
                         callFrom(host);
                     } else if (--calling == 0) {
                         ended.complete(null);
@@ -129,34 +171,117 @@ final class Load implements AutoCloseable {
             }
         }
 
-        private final class Host extends SimpleChannelInboundHandler<FullHttpResponse> {
-            /** One endless run would fill its ledger, after which every call would ask a person. */
-            private static final int CALLS_IN_A_RUN = 1000;
+        private final class Timetable {
+            private final double interval;
+            private final int count;
+            private final Deque<Host> idle = new ArrayDeque<>(all);
+            private final LongStream.Builder nanos = LongStream.builder();
+            private final CompletableFuture<Void> ended = new CompletableFuture<>();
+            private long start;
+            private int sent;
+            private int answered;
+            private boolean sleeping;
 
+            Timetable(double interval, int count) {
+                this.interval = interval;
+                this.count = count;
+            }
+
+            void begin() {
+                start = System.nanoTime();
+                sendWhatIsDue();
+            }
+
+            private void sendWhatIsDue() {
+                while (sent < count && !idle.isEmpty() && !sleeping) {
+                    long due = start + (long) (sent * interval);
+                    long early = due - System.nanoTime();
+                    if (early > 0) {
+                        sleeping = true;
+                        var unused = loop.group().schedule(this::wake, early, TimeUnit.NANOSECONDS);
+                    } else {
+                        sent++;
+                        send(idle.remove(), due);
+                    }
+                }
+            }
+
+            private void wake() {
+                sleeping = false;
+                sendWhatIsDue();
+            }
+
+            private void send(Host host, long due) {
+                host.call((left, back) -> {
+                    nanos.add(back - due);
+                    idle.add(host);
+                    if (++answered == count) {
+                        ended.complete(null);
+                    }
+                    sendWhatIsDue();
+                });
+            }
+        }
+
+        private final class Session {
+            private final Caller caller;
+            private final String name = UUID.randomUUID().toString().substring(0, 8);
+            private byte[] head;
             private int posts;
+
+            Session(Caller caller) {
+                this.caller = caller;
+                this.head = headWith("");
+            }
+
+            /** Every target gets the same headers, whether it reads them or not. */
+            byte[] headWith(String more) {
+                return ("POST " + target.url().getPath() + " HTTP/1.1\r\nhost: "
+                                + target.url().getAuthority() + "\r\nauthorization: Bearer " + caller.key()
+                                + "\r\naccept: application/json, text/event-stream\r\ncontent-type: application/json\r\n"
+                                + more + "content-length: ")
+                        .getBytes(US_ASCII);
+            }
+        }
+
+        private final class Host extends SimpleChannelInboundHandler<FullHttpResponse> {
+            private final List<Session> sessions = new ArrayList<>();
+            private int turn;
             private Channel channel;
-            private byte[] head = headWith("");
             private Consumer<FullHttpResponse> reader;
 
-            void initialize(CompletableFuture<Void> ready) {
-                post(INITIALIZE, greeting -> {
+            void initialize(Session session, CompletableFuture<Void> ready) {
+                post(session, INITIALIZE.getBytes(UTF_8), greeting -> {
                     require(greeting.headers().contains(SESSION), greeting);
-                    head = headWith(SESSION + ": " + greeting.headers().get(SESSION) + "\r\nmcp-protocol-version: "
-                            + REVISION + "\r\nplangate-plan: " + planToken + "\r\n");
-                    post(INITIALIZED, accepted -> {
+                    session.head = session.headWith(
+                            SESSION + ": " + greeting.headers().get(SESSION) + "\r\nmcp-protocol-version: " + REVISION
+                                    + "\r\nplangate-plan: " + session.caller.planToken() + "\r\n");
+                    post(session, INITIALIZED, accepted -> {
                         require(accepted.status().equals(HttpResponseStatus.ACCEPTED), accepted);
+                        sessions.add(session);
                         ready.complete(null);
                     });
                 });
             }
 
+            void call(Answered then) {
+                Session session = sessions.get(turn++ % sessions.size());
+                Calls.Call call = calls.make(target.nextCall(), session.caller.tool(), shape);
+                long sent = System.nanoTime();
+                post(session, call.request(), response -> {
+                    long now = System.nanoTime();
+                    require(call.isAnsweredBy(ByteBufUtil.getBytes(response.content())), response);
+                    then.at(sent, now);
+                });
+            }
+
             @SuppressWarnings("FutureReturnValueIgnored") // A void promise reports to exceptionCaught.
-            void post(byte[] body, Consumer<FullHttpResponse> onResponse) {
+            private void post(Session session, byte[] body, Consumer<FullHttpResponse> onResponse) {
                 reader = onResponse;
-                String run = channel.id().asShortText() + "-" + posts++ / CALLS_IN_A_RUN;
+                String run = session.name + "-" + session.posts++ / shape.callsInARun();
                 byte[] length = (body.length + "\r\nplangate-run: " + run + "\r\n\r\n").getBytes(US_ASCII);
-                ByteBuf request = channel.alloc().ioBuffer(head.length + length.length + body.length);
-                request.writeBytes(head).writeBytes(length).writeBytes(body);
+                ByteBuf request = channel.alloc().ioBuffer(session.head.length + length.length + body.length);
+                request.writeBytes(session.head).writeBytes(length).writeBytes(body);
                 channel.writeAndFlush(request, channel.voidPromise());
             }
 
@@ -181,22 +306,19 @@ final class Load implements AutoCloseable {
             public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
                 failed.completeExceptionally(cause);
             }
-
-            /** Every target gets the same headers, whether it reads them or not. */
-            private byte[] headWith(String more) {
-                return ("POST " + target.url().getPath() + " HTTP/1.1\r\nhost: "
-                                + target.url().getAuthority() + "\r\nauthorization: Bearer " + Gateway.AGENT_KEY
-                                + "\r\naccept: application/json, text/event-stream\r\ncontent-type: application/json\r\n"
-                                + more + "content-length: ")
-                        .getBytes(US_ASCII);
-            }
         }
+    }
+
+    /** Takes two readings of {@link System#nanoTime}. */
+    private interface Answered {
+        void at(long sent, long answered);
     }
 
     private static void require(boolean right, FullHttpResponse response) {
         if (!right || response.status().code() / 100 != 2) {
+            ByteBuf body = response.content();
             throw new BenchFailure("a response is not the server's answer to its request: " + response.status() + " "
-                    + response.content().toString(UTF_8));
+                    + body.toString(body.readerIndex(), Math.min(body.readableBytes(), 2000), UTF_8));
         }
     }
 }

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 
 /** One network thread. It is apart from the gateway's own plumbing, so that tuning that leaves the load as it is. */
 final class Loop implements AutoCloseable {
-    private static final int LARGEST_BODY = 1 << 20;
+    private static final int LARGEST_BODY = 64 << 20;
 
     private final EventLoopGroup group;
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Shares out the cores: the first for the load and its server, the last for each proxy in turn. */
@@ -55,6 +56,10 @@ final class Machine {
         return cores.isEmpty() ? command : on(proxyCore(), command);
     }
 
+    List<String> onLoadCore(List<String> command) {
+        return cores.isEmpty() ? command : on(cores.get(0), command);
+    }
+
     List<String> onAnyCore(List<String> command) {
         return cores.isEmpty() ? command : on(String.join(",", cores), command);
     }
@@ -76,9 +81,20 @@ final class Machine {
                 .put("cpu", Proc.field("cpuinfo", "model name").orElse(System.getProperty("os.arch")))
                 .put("cores", coreCount)
                 .put("pinned", !cores.isEmpty())
-                .put("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
+                .put("os", System.getProperty("os.name"))
                 .put("file_system", Files.getFileStore(workspace.folder()).type())
                 .put("java", System.getProperty("java.version"));
+    }
+
+    /** Takes what {@link #describe} gave. */
+    static String inWords(JsonNode machine) {
+        return "%s, %s cores, %s, %s, Java %s"
+                .formatted(
+                        machine.get("cpu").asString(),
+                        machine.get("cores"),
+                        machine.get("os").asString(),
+                        machine.get("file_system").asString(),
+                        machine.get("java").asString());
     }
 
     private String proxyCore() {

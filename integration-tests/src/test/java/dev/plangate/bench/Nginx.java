@@ -1,10 +1,6 @@
 package dev.plangate.bench;
 
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,32 +42,13 @@ final class Nginx {
     static Target start(Workspace workspace, Machine machine, URI upstream) throws IOException, InterruptedException {
         Path program = Machine.find("nginx")
                 .orElseThrow(() -> new BenchFailure("nginx is not on the PATH; install it, or give --no-nginx"));
-        URI url = URI.create("http://127.0.0.1:" + freePort() + upstream.getPath());
+        URI url = Child.freeAddress(upstream.getPath());
         Path file = workspace.write("nginx.conf", CONFIGURATION.formatted(upstream.getAuthority(), url.getAuthority()));
         Child nginx = workspace.start(
                 "nginx",
                 machine.onProxyCore(
                         List.of(program.toString(), "-e", "stderr", "-p", file.getParent() + "/", "-c", "nginx.conf")));
-        while (!isListening(url)) {
-            if (!nginx.process().isAlive()) {
-                throw nginx.failure("did not start");
-            }
-            Thread.sleep(20);
-        }
+        nginx.awaitListening(url);
         return new Target(Target.NGINX, url, nginx);
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
-    }
-
-    private static boolean isListening(URI url) throws IOException {
-        try (Socket socket = new Socket(url.getHost(), url.getPort())) {
-            return socket.isConnected();
-        } catch (ConnectException e) {
-            return false;
-        }
     }
 }

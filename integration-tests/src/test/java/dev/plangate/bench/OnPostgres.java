@@ -52,7 +52,7 @@ final class OnPostgres implements AutoCloseable {
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final PostgresServer postgres = new PostgresServer(Path.of(System.getProperty("plangate.root", ".")));
+    private final PostgresServer postgres = new PostgresServer(Bench.CHECKOUT);
     private final Workspace workspace;
     private final Machine machine;
     private final Upstream upstream;
@@ -67,7 +67,7 @@ final class OnPostgres implements AutoCloseable {
         gateway = new Gateway(workspace, machine, jar, Gateway.configuration(store, upstream.url()));
     }
 
-    ObjectNode measure(Schedule schedule) throws IOException, InterruptedException {
+    Outcome measure(Schedule schedule) throws IOException, InterruptedException {
         ObjectNode report = Json.object().put("rounds", schedule.rounds());
         report.set("machine", machine.describe(workspace));
         report.put("postgresql", postgres.query("SELECT split_part(current_setting('server_version'), ' ', 1)"));
@@ -93,29 +93,19 @@ final class OnPostgres implements AutoCloseable {
                 }
             }
         }
-        if (upstream.callsServed() != gateway.target().callsMade()) {
-            throw new BenchFailure(
-                    gateway.target().callsMade() + " calls were made, but the server saw " + upstream.callsServed());
-        }
+        upstream.requireServed(gateway.target().callsMade());
         Bench.say("checking the audit log of " + gateway.target().callsMade() + " calls");
         gateway.stopAndCheckAudit();
         report.set("gateway", gateway.describe());
-        return report;
+        return new Outcome(report, lines(report), List.of());
     }
 
-    static String text(JsonNode report) {
+    private static List<String> lines(JsonNode report) {
         JsonNode machine = report.required("machine");
         JsonNode byLoad = report.required("connections");
         List<String> lines = new ArrayList<>();
-        lines.add("%s, %s cores, %s, %s, Java %s, PostgreSQL %s. Medians of %s rounds."
-                .formatted(
-                        machine.get("cpu").asString(),
-                        machine.get("cores"),
-                        machine.get("os").asString(),
-                        machine.get("file_system").asString(),
-                        machine.get("java").asString(),
-                        report.get("postgresql").asString(),
-                        report.get("rounds")));
+        lines.add("%s, PostgreSQL %s. Medians of %s rounds."
+                .formatted(Machine.inWords(machine), report.get("postgresql").asString(), report.get("rounds")));
         List<List<String>> rows = new ArrayList<>();
         rows.add(new ArrayList<>(List.of("Calls at once")));
         rows.get(0).addAll(byLoad.propertyNames());
@@ -126,16 +116,16 @@ final class OnPostgres implements AutoCloseable {
             rows.add(cells);
         }
         lines.add("");
-        lines.addAll(Table.aligned(rows));
+        lines.addAll(Markdown.table(rows));
         lines.add("");
-        lines.addAll(Table.aligned(projection(byLoad.required("32"))));
+        lines.addAll(Markdown.table(projection(byLoad.required("32"))));
         lines.add("");
         lines.add("Every answer was right. The audit log verifies, with a decision and an outcome for each of %s calls."
                 .formatted(report.at("/gateway/audited_calls")));
         if (!report.required("settled").booleanValue()) {
             lines.add("Warning: the JIT had not settled, so the gateway's CPU is overstated.");
         }
-        return String.join("\n", lines);
+        return lines;
     }
 
     @Override

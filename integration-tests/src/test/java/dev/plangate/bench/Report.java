@@ -5,27 +5,32 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The figures of a run that passed its checks. Differences and ratios are taken within each round. */
 record Report(ObjectNode machine, ObjectNode gateway, Results results) {
-    static final int MOST_TIMES_NGINX = 10;
+    static final int MOST_TIMES_NGINX = 4;
+    static final int MOST_ADDED_P99_MICROS = 2_000;
 
     private static final double TOLERABLE_DISTURBANCE = 0.1;
 
-    record Spread(double median, double min, double max) {
-        ObjectNode toJson() {
-            return Json.object()
-                    .put("median", rounded(median))
-                    .put("min", rounded(min))
-                    .put("max", rounded(max));
-        }
+    Outcome outcome() {
+        return new Outcome(toJson(), new Table(this).lines(), goals());
+    }
 
-        private static double rounded(double value) {
-            return Math.round(100 * value) / 100.0;
-        }
+    List<String> targets() {
+        return List.copyOf(results.rounds().keySet());
+    }
+
+    double halfLoad() {
+        return median(Figure.CALLS_PER_SECOND, Target.PLANGATE) / 2;
+    }
+
+    double median(Figure figure, String target) {
+        return figure(figure, target).orElseThrow().median();
     }
 
     int roundCount() {
@@ -40,16 +45,37 @@ record Report(ObjectNode machine, ObjectNode gateway, Results results) {
     Optional<Spread> timesNginx(Figure figure) {
         if (!results.rounds().containsKey(Target.NGINX)
                 || !figure.isCompared()
-                || figure(figure, Target.NGINX).filter(nginx -> nginx.min > 0).isEmpty()) {
+                || figure(figure, Target.NGINX).filter(nginx -> nginx.min() > 0).isEmpty()) {
             return Optional.empty();
         }
         return spread(round -> value(figure, Target.PLANGATE, round) / value(figure, Target.NGINX, round));
     }
 
-    boolean isTooSlow() {
-        return timesNginx(Figure.CPU_US_PER_CALL)
-                .filter(ratio -> ratio.median > MOST_TIMES_NGINX)
-                .isPresent();
+    List<Goal> goals() {
+        List<Goal> goals = new ArrayList<>();
+        for (Figure figure : List.of(Figure.CPU_US_PER_CALL, Figure.ADDED_P50_US)) {
+            if (targets().contains(Target.NGINX)) {
+                // A round in which nginx seemed to add nothing must not pass for a good one.
+                double times = spread(round -> value(figure, Target.PLANGATE, round)
+                                / Math.max(value(figure, Target.NGINX, round), 1e-3))
+                        .orElseThrow()
+                        .median();
+                goals.add(new Goal(figure.title().replace("µs", "times nginx's"), times, MOST_TIMES_NGINX));
+            }
+        }
+        Figure tail = Figure.ADDED_P99_AT_HALF_LOAD_US;
+        goals.add(new Goal(tail.title(), median(tail, Target.PLANGATE), MOST_ADDED_P99_MICROS));
+        return goals;
+    }
+
+    /** In the figure's own unit, for one that has a limit. Empty when it takes nginx to tell. */
+    OptionalDouble limit(Figure figure) {
+        if (figure == Figure.ADDED_P99_AT_HALF_LOAD_US) {
+            return OptionalDouble.of(MOST_ADDED_P99_MICROS);
+        }
+        return targets().contains(Target.NGINX)
+                ? OptionalDouble.of(MOST_TIMES_NGINX * median(figure, Target.NGINX))
+                : OptionalDouble.empty();
     }
 
     /** Reasons not to publish the figures. */
@@ -80,7 +106,7 @@ record Report(ObjectNode machine, ObjectNode gateway, Results results) {
                 .put("connections", Rounds.CONNECTIONS)
                 .put("rounds", roundCount())
                 .put("warm_up_s", results.warmUp().toSeconds())
-                .put("too_slow", isTooSlow());
+                .put("too_slow", !goals().stream().allMatch(Goal::isMet));
         json.set("machine", machine);
         json.set("gateway", gateway);
         ObjectNode targets = json.putObject("targets");
@@ -103,9 +129,6 @@ record Report(ObjectNode machine, ObjectNode gateway, Results results) {
     }
 
     private Optional<Spread> spread(IntToDoubleFunction ofRound) {
-        double[] sorted =
-                IntStream.range(0, roundCount()).mapToDouble(ofRound).sorted().toArray();
-        int last = sorted.length - 1;
-        return Optional.of(new Spread((sorted[last / 2] + sorted[(last + 1) / 2]) / 2, sorted[0], sorted[last]));
+        return Optional.of(Spread.of(IntStream.range(0, roundCount()).mapToDouble(ofRound)));
     }
 }

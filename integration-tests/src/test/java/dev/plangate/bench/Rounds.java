@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** Warms the targets up, then measures them in turn, round after round, so that a slow minute falls on all alike. */
 final class Rounds {
@@ -42,17 +43,27 @@ final class Rounds {
         List<Load.Hosts> all = new ArrayList<>();
         for (Target other : targets.subList(0, targets.size() - 1)) {
             all.add(load.connect(other, CONNECTIONS));
-            // The load and the server have a JIT too.
-            all.get(all.size() - 1).callFor(schedule.loaded(), CONNECTIONS);
+            // The load and the server have a JIT too, and so has Node.
+            int turns = other.name().equals(Target.MCP_PROXY) ? 4 : 1;
+            all.get(all.size() - 1).callFor(schedule.loaded().multipliedBy(turns), CONNECTIONS);
         }
         all.add(gateway);
 
         Map<String, List<Results.Round>> rounds = new LinkedHashMap<>();
         for (int round = 1; round <= schedule.rounds(); round++) {
             Bench.say("round " + round + " of " + schedule.rounds());
+            List<Results.Round> turns = new ArrayList<>();
             for (Load.Hosts hosts : all) {
-                rounds.computeIfAbsent(hosts.target().name(), name -> new ArrayList<>())
-                        .add(measure(hosts));
+                turns.add(measure(hosts));
+            }
+            double halfLoad = turns.get(turns.size() - 1).callsPerSecond() / 2;
+            for (int i = 0; i < all.size(); i++) {
+                String name = all.get(i).target().name();
+                Results.Round turn = turns.get(i);
+                if (Figure.HALF_LOAD_P99_US.isKnownFor(name)) {
+                    turn = turn.withHalfLoad(p99MicrosAt(halfLoad, all.get(i)));
+                }
+                rounds.computeIfAbsent(name, first -> new ArrayList<>()).add(turn);
             }
         }
         return new Results(warmUp, settled, rounds);
@@ -71,6 +82,7 @@ final class Rounds {
             Duration compiling = jvm.compilerCpu();
             long calls = hosts.callFor(SLICE, CONNECTIONS).count();
             hosts.callFor(LEAD_IN, 1);
+            callAtRate(hosts, calls / 2.0 / SLICE.toSeconds(), LEAD_IN);
             if (Proc.EXISTS) {
                 double jit = share(jvm.compilerCpu().minus(compiling), jvm.cpu().minus(cpu));
                 Bench.say("  " + calls / SLICE.toSeconds() + " calls a second, the JIT at " + Math.round(100 * jit)
@@ -104,7 +116,20 @@ final class Rounds {
                 Math.max(0, share(core.minus(cpu), took)),
                 percentile(serial, 50) / 1e3,
                 percentile(serial, 99) / 1e3,
-                target.proxy() == null ? 0 : target.proxy().residentBytes());
+                target.proxy() == null ? 0 : target.proxy().residentBytes(),
+                Double.NaN);
+    }
+
+    private double p99MicrosAt(double perSecond, Load.Hosts hosts) throws InterruptedException {
+        callAtRate(hosts, perSecond, LEAD_IN);
+        return percentile(
+                        callAtRate(hosts, perSecond, schedule.loaded()).sorted().toArray(), 99)
+                / 1e3;
+    }
+
+    private static LongStream callAtRate(Load.Hosts hosts, double perSecond, Duration time)
+            throws InterruptedException {
+        return hosts.callAtRate(perSecond, (int) Math.ceil(perSecond * time.toMillis() / 1000));
     }
 
     private static double share(Duration part, Duration whole) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Target {
     static final String DIRECT = "direct";
     static final String NGINX = "nginx";
+    static final String MCP_PROXY = "mcp-proxy";
     static final String PLANGATE = "plangate";
 
     private final String name;

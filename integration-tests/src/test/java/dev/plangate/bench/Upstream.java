@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A trivial MCP server. Its one tool writes nothing, and answers with the text that it was given. */
@@ -32,10 +33,18 @@ final class Upstream implements AutoCloseable {
     private static final String INITIALIZED = """
             {"protocolVersion":"%s","capabilities":{"tools":{}},"serverInfo":{"name":"bench","version":"1"}}""".formatted(Load.REVISION);
 
-    private static final String TOOLS = """
-            {"tools":[{"name":"write_file","description":"Saves text in a file.","inputSchema":{"type":"object",
-            "properties":{"path":{"type":"string","minLength":1},"content":{"type":"string","maxLength":1000000}},
-            "required":["path","content"],"additionalProperties":false}}]}""";
+    private static final String WRITER = """
+            {"name":"%s","description":"Saves text in a file.","inputSchema":{"type":"object",
+            "properties":{"path":{"type":"string","minLength":1},"content":{"type":"string","maxLength":10000000}},
+            "required":["path","content"],"additionalProperties":false}}""";
+
+    /** Appended to the URL with a number, it gives a server with so many copies of the tool, numbered from 0. */
+    static final String WRITERS = "/writers/";
+
+    /** As a call's text, with a number, it asks for an answer of so many bytes. */
+    static final String SEND = "Send ";
+
+    private static final int LONGEST_ECHO = 4096;
 
     /** Appended to the URL, it gives a server with many tools of a usual size, for measuring lists. */
     static final String MANY_TOOLS = "/many";
@@ -69,7 +78,13 @@ final class Upstream implements AutoCloseable {
 
     /** {@code content} is already escaped. */
     static String receipt(String mark, String path, String content) {
-        return "{\"content\":[{\"type\":\"text\",\"text\":\"" + mark + " " + path.hashCode() + " " + content + "\"}]}";
+        String text = content;
+        if (content.startsWith(SEND)) {
+            text = Prose.withNewPaths(Integer.parseInt(content.substring(SEND.length())), path.hashCode());
+        } else if (content.length() > LONGEST_ECHO) {
+            text = "Saved " + content.hashCode();
+        }
+        return "{\"content\":[{\"type\":\"text\",\"text\":\"" + mark + " " + path.hashCode() + " " + text + "\"}]}";
     }
 
     URI url() {
@@ -80,8 +95,10 @@ final class Upstream implements AutoCloseable {
         return mark;
     }
 
-    long callsServed() {
-        return served.get();
+    void requireServed(long made) {
+        if (served.get() != made) {
+            throw new BenchFailure(made + " calls were made, but the server saw " + served.get());
+        }
     }
 
     @Override
@@ -90,20 +107,33 @@ final class Upstream implements AutoCloseable {
     }
 
     /** Empty for a notification. Calls are not parsed, since a slow server would leave the proxies idle. */
-    private String answer(String target, String message) {
+    static String answer(String mark, String target, String message) {
         if (message.contains(CALL)) {
-            served.incrementAndGet();
             return response(
-                    between(message, "\"id\":", ','),
+                    idOf(message),
                     receipt(mark, between(message, "\"path\":\"", '"'), between(message, "\"content\":\"", '"')));
         }
         JsonNode request = Json.parse(message);
         String result = switch (request.required("method").stringValue()) {
             case "initialize" -> INITIALIZED;
-            case "tools/list" -> target.endsWith(MANY_TOOLS) ? MANY : TOOLS;
+            case "tools/list" -> target.endsWith(MANY_TOOLS) ? MANY : writers(target);
             default -> "{}";
         };
         return request.has("id") ? response(request.get("id").toString(), result) : "";
+    }
+
+    private static String writers(String target) {
+        Stream<String> names = target.contains(WRITERS)
+                ? IntStream.range(0, Integer.parseInt(target.substring(target.lastIndexOf('/') + 1)))
+                        .mapToObj(i -> Caller.TOOL + "_" + i)
+                : Stream.of(Caller.TOOL);
+        return names.map(WRITER::formatted).collect(Collectors.joining(",", "{\"tools\":[", "]}"));
+    }
+
+    private static String idOf(String message) {
+        int start = message.indexOf("\"id\":") + "\"id\":".length();
+        int comma = message.indexOf(',', start);
+        return message.substring(start, comma < 0 ? message.lastIndexOf('}') : comma);
     }
 
     private static String between(String text, String opening, char closing) {
@@ -119,7 +149,11 @@ final class Upstream implements AutoCloseable {
                 send(context, HttpResponseStatus.METHOD_NOT_ALLOWED, "");
                 return;
             }
-            String answer = answer(request.uri(), new String(ByteBufUtil.getBytes(request.content()), UTF_8));
+            String message = new String(ByteBufUtil.getBytes(request.content()), UTF_8);
+            if (message.contains(CALL)) {
+                served.incrementAndGet();
+            }
+            String answer = answer(mark, request.uri(), message);
             send(context, answer.isEmpty() ? HttpResponseStatus.ACCEPTED : HttpResponseStatus.OK, answer);
         }
 

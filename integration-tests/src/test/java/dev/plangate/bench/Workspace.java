@@ -41,7 +41,7 @@ final class Workspace implements AutoCloseable {
                 .directory(folder.toFile())
                 .redirectError(log.toFile())
                 .start();
-        Child child = new Child(name, process, log);
+        Child child = new Child(name, process, log, false);
         children.add(child);
         return child;
     }
