@@ -60,13 +60,13 @@ record Footprint(Map<Measure, Long> amounts, Map<String, Long> bytesByClass) {
         return new Footprint(amounts, bytesByClass);
     }
 
-    /** The first third warms up. The lowest values of the other two are compared, since work under way only adds. */
+    /** The first third warms up. The medians of the other two are compared. */
     static List<String> growth(List<Footprint> series) {
         int third = series.size() / 3;
         List<String> grown = new ArrayList<>();
         for (Measure measure : Measure.values()) {
-            long before = lowest(series.subList(third, 2 * third), measure);
-            long after = lowest(series.subList(2 * third, series.size()), measure);
+            long before = median(series.subList(third, 2 * third), measure);
+            long after = median(series.subList(2 * third, series.size()), measure);
             if (after > before + measure.allowance) {
                 grown.add(measure + " grew from " + before + " to " + after);
             }
@@ -84,8 +84,13 @@ record Footprint(Map<Measure, Long> amounts, Map<String, Long> bytesByClass) {
                 .toList();
     }
 
-    private static long lowest(List<Footprint> series, Measure measure) {
-        return series.stream().mapToLong(one -> one.amounts.get(measure)).min().orElseThrow();
+    private static long median(List<Footprint> series, Measure measure) {
+        return series.stream()
+                .mapToLong(one -> one.amounts.get(measure))
+                .sorted()
+                .skip((series.size() - 1) / 2)
+                .findFirst()
+                .orElseThrow();
     }
 
     private static long field(String status, String name) {

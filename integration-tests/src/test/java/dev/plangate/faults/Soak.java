@@ -18,9 +18,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Half an hour in which all that a gateway holds comes and goes, and after which it must hold no more. */
 final class Soak implements Scenario {
-    /** The heap is touched at the start, so that resident memory shows what lies outside it. */
+    /** The heap is touched at the start, so that resident memory shows the rest. No collection leaves dead space. */
     private static final String[] JVM = {
-        "-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch", "-Dio.netty.leakDetection.level=simple"
+        "-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch", "-XX:MarkSweepAlwaysCompactCount=1", Outages.FULL_SPEED
     };
 
     private static final String STDIO_SERVER =
@@ -51,6 +51,8 @@ final class Soak implements Scenario {
             }
             site.checkRecovered();
             endRuns(gateway.console(Site.APPROVER));
+            // Their ledgers went with them, so their calls must not be tried again.
+            site.calls().takeNewlyAnswered();
             series.add(Footprint.of(gateway.handle(), trial.stage()));
             trial.say("%4d s %s"
                     .formatted(
