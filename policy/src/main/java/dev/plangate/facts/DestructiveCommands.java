@@ -108,7 +108,7 @@ public final class DestructiveCommands {
                 simple.add(word);
             }
         }
-        return form == null && piped ? firstIn(spaced(words), depth) : form;
+        return form == null && piped ? firstIn(scripts(words), depth) : form;
     }
 
     private @Nullable String inSimple(List<String> words, int depth) {
@@ -117,7 +117,7 @@ public final class DestructiveCommands {
             String word = words.get(i);
             String program = programOf(word);
             List<String> arguments = words.subList(i + 1, words.size());
-            if (wrapped && word.indexOf(' ') >= 0 && !isAssignment(word)) {
+            if (wrapped && isScript(word) && !isAssignment(word)) {
                 String form = inText(word, depth + 1);
                 if (form != null) {
                     return form;
@@ -205,8 +205,13 @@ public final class DestructiveCommands {
                         .anyMatch(program -> SHELLS.contains(program) || DATABASES.contains(program));
     }
 
-    private static List<String> spaced(List<String> words) {
-        return words.stream().filter(word -> word.indexOf(' ') >= 0).toList();
+    private static List<String> scripts(List<String> words) {
+        return words.stream().filter(DestructiveCommands::isScript).toList();
+    }
+
+    /** Program text needs no space, as in {@code fs.rmSync(a)}. */
+    private static boolean isScript(String word) {
+        return word.length() > 1 && Texts.containsAny(word, " \t\n(;");
     }
 
     private static String programOf(String word) {

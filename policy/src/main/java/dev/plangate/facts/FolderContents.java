@@ -1,5 +1,6 @@
 package dev.plangate.facts;
 
+import com.google.re2j.Pattern;
 import dev.plangate.contract.Consequence;
 import dev.plangate.contract.Role;
 import dev.plangate.contract.Tool;
@@ -23,6 +24,8 @@ final class FolderContents {
     private static final List<String> REFERENCES = List.of("branch", "tag", "push");
 
     private static final List<String> DESTINATION_NAMES = List.of("dest", "dst", "target", "to", "new", "out");
+
+    private static final Pattern LIST_INDEXES = Pattern.compile("(?:/[0-9]+)+$");
 
     private final boolean hasTwoEnds;
     private final List<String> carried = new ArrayList<>();
@@ -49,8 +52,8 @@ final class FolderContents {
     }
 
     boolean isDestination(PathFact fact) {
-        String name =
-                fact.argument().substring(fact.argument().lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
+        String argument = LIST_INDEXES.matcher(fact.argument()).replaceFirst("");
+        String name = argument.substring(argument.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
         return hasTwoEnds && fact.write() && DESTINATION_NAMES.stream().anyMatch(name::startsWith);
     }
 
