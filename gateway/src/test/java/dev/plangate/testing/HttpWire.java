@@ -18,7 +18,7 @@ import java.util.TreeMap;
  * its server adds 40 ms to each answer.
  */
 final class HttpWire implements AutoCloseable {
-    static final int PATIENCE_MILLIS = 30_000;
+    static final int PATIENCE_MILLIS = Integer.getInteger("plangate.patience", 30_000);
 
     record Head(String line, Map<String, String> headers) {
         int status() {
@@ -59,8 +59,12 @@ final class HttpWire implements AutoCloseable {
 
     void send(String head, String json) {
         String framing = "\r\nContent-Type: application/json\r\nContent-Length: " + json.getBytes(UTF_8).length;
+        write(head + framing + "\r\n\r\n" + json);
+    }
+
+    void write(String text) {
         try {
-            socket.getOutputStream().write((head + framing + "\r\n\r\n" + json).getBytes(UTF_8));
+            socket.getOutputStream().write(text.getBytes(UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

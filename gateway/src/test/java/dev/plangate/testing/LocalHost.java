@@ -3,6 +3,7 @@ package dev.plangate.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plangate.document.Json;
+import dev.plangate.protocol.HeaderValues;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -29,6 +30,8 @@ public final class LocalHost implements AutoCloseable {
     private final String run;
     private final boolean stateless;
     private final Deque<HttpWire> free = new ArrayDeque<>();
+    private String endpoint = "/mcp";
+    private JsonNode capabilities = Json.object();
     private int connectedTo;
     private int lastId;
     private @Nullable String session;
@@ -53,6 +56,15 @@ public final class LocalHost implements AutoCloseable {
                     .filter(message -> !message.has("method"))
                     .findFirst()
                     .orElse(MissingNode.getInstance());
+        }
+
+        /** The next message of any kind, which is missing at the end. */
+        public JsonNode next() {
+            long deadline = deadline();
+            while (unread.isEmpty() && !ended) {
+                read(deadline);
+            }
+            return unread.isEmpty() ? MissingNode.getInstance() : unread.remove();
         }
 
         /** Reads until progress links to an approval other than {@code earlier}. Null if the request ends instead. */
@@ -81,7 +93,7 @@ public final class LocalHost implements AutoCloseable {
             }
             ObjectNode notification = message("notifications/cancelled");
             notification.putObject("params").put("requestId", id);
-            assertThat(send("POST", "/mcp", headers(), notification).status()).isEqualTo(202);
+            assertThat(send("POST", endpoint, headers(), notification).status()).isEqualTo(202);
             assertThat(response()).as("the response to a cancelled request").isEmpty();
         }
 
@@ -134,27 +146,55 @@ public final class LocalHost implements AutoCloseable {
         this.stateless = stateless;
     }
 
+    /** Before its first request. */
+    public LocalHost at(String path, JsonNode declared) {
+        endpoint = path;
+        capabilities = declared;
+        return this;
+    }
+
+    public Exchange request(String method, JsonNode params) {
+        return request(method, params, Map.of());
+    }
+
+    public Exchange request(String method, JsonNode params, Map<String, String> moreHeaders) {
+        Map<String, String> headers = headers();
+        headers.putAll(moreHeaders);
+        String named = HeaderValues.namedBy(method);
+        if (stateless && named != null) {
+            headers.put("Mcp-Name", params.path(named).asString());
+        }
+        return exchange(method, (ObjectNode) params, headers);
+    }
+
+    /** A notification, or the response to a server's request. */
+    public void post(ObjectNode message) {
+        assertThat(send("POST", endpoint, headers(), message.put("jsonrpc", "2.0"))
+                        .status())
+                .isEqualTo(202);
+    }
+
     public boolean hasHadSession() {
         return session != null;
     }
 
     public void initialize() {
         session = null;
-        ObjectNode params = Json.object().put("protocolVersion", WITH_SESSIONS).set("capabilities", Json.object());
+        ObjectNode params = Json.object().put("protocolVersion", WITH_SESSIONS).set("capabilities", capabilities);
         params.putObject("clientInfo").put("name", "local").put("version", "1");
-        Exchange welcome = request("initialize", params, headers());
+        Exchange welcome = exchange("initialize", params, headers());
         assertThat(welcome.status()).isEqualTo(200);
         session = welcome.head.headers().get("mcp-session-id");
     }
 
     /** Gives the HTTP status of a request that changes nothing. */
     public int ping() {
-        return request(stateless ? "server/discover" : "ping", Json.object(), headers())
+        return exchange(stateless ? "server/discover" : "ping", Json.object(), headers())
                 .status();
     }
 
     public void endSession() {
-        assertThat(send("DELETE", "/mcp", headers(), null).status()).isBetween(200, 204);
+        assertThat(send("DELETE", endpoint, headers(), null).status()).isBetween(200, 204);
     }
 
     /** It asks for progress, so that a hold can be seen. */
@@ -168,7 +208,7 @@ public final class LocalHost implements AutoCloseable {
         if (planToken != null) {
             headers.put("Plangate-Plan", planToken);
         }
-        return request("tools/call", params, headers);
+        return exchange("tools/call", params, headers);
     }
 
     /** Proposes a plan as an orchestrator does, and gives the answer's body. */
@@ -182,15 +222,15 @@ public final class LocalHost implements AutoCloseable {
         free.clear();
     }
 
-    private Exchange request(String method, ObjectNode params, Map<String, String> headers) {
+    private Exchange exchange(String method, ObjectNode params, Map<String, String> headers) {
         if (stateless) {
             headers.put("Mcp-Method", method);
             params.withObject("_meta")
                     .put("io.modelcontextprotocol/protocolVersion", STATELESS)
-                    .putObject("io.modelcontextprotocol/clientCapabilities");
+                    .set("io.modelcontextprotocol/clientCapabilities", capabilities);
         }
         return send(
-                "POST", "/mcp", headers, message(method).put("id", lastId + 1).set("params", params));
+                "POST", endpoint, headers, message(method).put("id", lastId + 1).set("params", params));
     }
 
     private Exchange send(String method, String path, Map<String, String> headers, @Nullable JsonNode body) {

@@ -1,0 +1,172 @@
+package dev.plangate.testing;
+
+import dev.plangate.document.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An MCP server on loopback. It gives fixed results for some methods, and does with each other request what it was told to. */
+public final class ScriptedServer implements AutoCloseable {
+    private static final JsonNode DONE = Json.parse("{\"content\": [{\"type\": \"text\", \"text\": \"Done.\"}]}");
+
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "scripted-server");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private final JsonNode resultsByMethod;
+    private final Queue<Consumer<Turn>> script = new ConcurrentLinkedQueue<>();
+    private final Queue<JsonNode> requests = new ConcurrentLinkedQueue<>();
+    private volatile BlockingQueue<JsonNode> others = new LinkedBlockingQueue<>();
+
+    /** One request, and the way back. */
+    public static final class Turn {
+        private final HttpWire wire;
+        private final JsonNode id;
+        private boolean streaming;
+
+        private Turn(HttpWire wire, JsonNode id) {
+            this.wire = wire;
+            this.id = id;
+        }
+
+        /** Sends a notification or a request ahead of the response. */
+        public void say(ObjectNode message) {
+            if (!streaming) {
+                wire.write("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n");
+                streaming = true;
+            }
+            wire.write("data: " + Json.text(message.put("jsonrpc", "2.0")) + "\n\n");
+        }
+
+        /** Responds with a {@code result} or an {@code error}. */
+        public void end(String member, JsonNode value) {
+            ObjectNode response =
+                    Json.object().put("jsonrpc", "2.0").set("id", id).set(member, value);
+            if (streaming) {
+                say(response);
+                hangUp();
+            } else {
+                wire.send("HTTP/1.1 200 OK", Json.text(response));
+            }
+        }
+
+        public void hangUp() {
+            wire.close();
+        }
+    }
+
+    public ScriptedServer(JsonNode resultsByMethod) throws IOException {
+        this.resultsByMethod = resultsByMethod;
+        threads.execute(this::accept);
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + listener.getLocalPort() + "/mcp";
+    }
+
+    /** For one request to come. With nothing left to do, a request gets a plain result. */
+    public void then(Consumer<Turn> step) {
+        script.add(step);
+    }
+
+    /** The requests that had no fixed result, oldest first, each with its {@code headers}. */
+    public List<JsonNode> requests() {
+        return List.copyOf(requests);
+    }
+
+    /** Waits for a notification of this method, or with {@code ""} for a response. */
+    public JsonNode await(String method) {
+        BlockingQueue<JsonNode> ofThisTest = others;
+        try {
+            while (true) {
+                JsonNode message = ofThisTest.poll(HttpWire.PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+                if (message == null) {
+                    throw new TimeoutException("the server was sent no " + method);
+                }
+                if (message.path("method").asString("").equals(method)) {
+                    return message;
+                }
+            }
+        } catch (InterruptedException | TimeoutException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public void forget() {
+        script.clear();
+        requests.clear();
+        others = new LinkedBlockingQueue<>();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdownNow();
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                HttpWire wire = new HttpWire(listener.accept());
+                threads.execute(() -> serve(wire));
+            }
+        } catch (IOException closed) {
+            // The test is over.
+        }
+    }
+
+    private void serve(HttpWire wire) {
+        try (wire) {
+            while (true) {
+                HttpWire.Head head = wire.head();
+                String body = wire.body(head);
+                if (head.line().startsWith("POST")) {
+                    take(wire, head.headers(), (ObjectNode) Json.parse(body));
+                } else {
+                    wire.send("HTTP/1.1 405 Method Not Allowed", "");
+                }
+            }
+        } catch (UncheckedIOException closed) {
+            // One end hung up.
+        }
+    }
+
+    private void take(HttpWire wire, Map<String, String> headers, ObjectNode message) {
+        if (!message.has("id") || !message.has("method")) {
+            others.add(message);
+            wire.send("HTTP/1.1 202 Accepted", "");
+            return;
+        }
+        Turn turn = new Turn(wire, message.get("id"));
+        JsonNode fixed = resultsByMethod.get(message.get("method").asString());
+        if (fixed != null) {
+            turn.end("result", fixed);
+            return;
+        }
+        headers.forEach((name, value) -> message.withObject("headers").put(name.toLowerCase(Locale.ROOT), value));
+        requests.add(message);
+        Consumer<Turn> step = script.poll();
+        if (step == null) {
+            turn.end("result", DONE);
+        } else {
+            step.accept(turn);
+        }
+    }
+}
