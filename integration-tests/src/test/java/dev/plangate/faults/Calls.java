@@ -10,6 +10,8 @@ import dev.plangate.it.Issuer;
 import dev.plangate.it.Request;
 import dev.plangate.it.Response;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Makes calls that all differ, and keeps the hosts' account of them. Any thread may use it. */
 final class Calls {
@@ -90,9 +93,14 @@ final class Calls {
 
     /** Never throws for a fault: the reply says what happened. */
     Reply send(Host host, Call call) {
+        return send(call, request(host, call, "The text of " + call.name()));
+    }
+
+    /** For a request that was made for this call, and then changed. */
+    Reply send(Call call, Request request) {
         Reply reply;
         try {
-            reply = read(request(host, call, "The text of " + call.name()).send());
+            reply = read(request.send());
         } catch (UncheckedIOException | CompletionException broken) {
             reply = new Reply(NO_ANSWER, null);
         }
@@ -155,10 +163,20 @@ final class Calls {
         return taken;
     }
 
+    /** A token that lasts an hour, each of whose steps lets the agent save anywhere so many times. */
+    String sign(String plan, int steps, int uses, Instant issued) {
+        String step = "{id: 'save-%d', server: '%s', tool: 'save', arguments: {path: {any: true}}, max_calls: %d}";
+        String all = IntStream.range(0, steps)
+                .mapToObj(number -> step.formatted(number, Site.SERVER, uses))
+                .collect(Collectors.joining(","));
+        return issuer.sign(issuer.claims(Site.AGENT, all)
+                .put("jti", plan)
+                .put("iat", issued.getEpochSecond())
+                .put("exp", issued.plus(1, ChronoUnit.HOURS).getEpochSecond()));
+    }
+
     private String sign(String plan) {
-        String step = "{id: 'save', server: '%s', tool: 'save', arguments: {path: {any: true}}, max_calls: %d}";
-        return issuer.sign(issuer.claims(Site.AGENT, step.formatted(Site.SERVER, Call.PLAN_USES))
-                .put("jti", plan));
+        return sign(plan, 1, Call.PLAN_USES, Instant.now());
     }
 
     private static Reply read(Response response) {

@@ -46,6 +46,13 @@ public final class Faults implements Callable<Integer> {
         all.put("damaged-store", new DamagedStore());
         all.put("postgres", new PostgresOutages());
         all.put("soak", new Soak());
+        all.put("servers", new BrokenServers());
+        all.put("opa", new BrokenOpa());
+        all.put("hosts", new FickleHosts());
+        all.put("races", new Races());
+        all.put("clock", new ClockJumps());
+        all.put("overload", new Overload());
+        all.put("limits", new LimitEdges());
         return all;
     }
 

@@ -63,20 +63,30 @@ final class Site {
 
     /** The witness as an entry of {@code servers}. {@code more} is empty, or keys that each end with a comma. */
     static String serverEntry(int port, String more) {
+        return serverEntry(more + " url: 'http://127.0.0.1:" + port + "/mcp', protocol: sessions");
+    }
+
+    /** {@code transport} is the keys that say how to reach it. */
+    static String serverEntry(String transport) {
         return """
-                %s: {%s url: 'http://127.0.0.1:%d/mcp', protocol: sessions, attach: first_use, tools: { \
+                %s: {%s, attach: first_use, tools: { \
                 save: {consequence: act, arguments: {path: write_path, content: payload}}, \
                 pay: {consequence: act, arguments: {path: write_path, content: payload}}, \
                 remove: {consequence: delete, arguments: {path: write_path, content: payload}}, \
-                fetch: {consequence: read, arguments: {path: read_path, content: payload}}}}""".formatted(SERVER, more, port);
+                fetch: {consequence: read, arguments: {path: read_path, content: payload}}}}""".formatted(SERVER, transport);
     }
 
     /** The value of {@code policy}. {@code more} is empty, or keys that each end with a comma. */
     static String policy(String more) {
+        return policy(more, "", "", "");
+    }
+
+    /** With more denied paths, grants and budgets, each ending with a comma. */
+    static String policy(String more, String denied, String grants, String budgets) {
         return """
-                {%s plans: optional, deny: {paths: ['/srv/forbidden/**']}, \
-                grants: [{to: ['group:dev'], tools: ['*/*'], paths: {write: ['/srv/**']}, ask: []}], \
-                budgets: [{name: pay, to: '*', tools: ['*/pay'], per: run, window: 24h, calls: %d, max_runs: 10000}]}""".formatted(more, Call.BUDGET_USES);
+                {%s plans: optional, deny: {paths: [%s '/srv/forbidden/**']}, \
+                grants: [%s {to: ['group:dev'], tools: ['*/*'], paths: {write: ['/srv/**']}, ask: []}], \
+                budgets: [%s {name: pay, to: '*', tools: ['*/pay'], per: run, window: 24h, calls: %d, max_runs: 10000}]}""".formatted(more, denied, grants, budgets, Call.BUDGET_USES);
     }
 
     /** Replaces a top-level key of the configuration with a line of YAML, for gateways that are added later. */

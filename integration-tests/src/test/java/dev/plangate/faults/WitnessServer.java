@@ -16,6 +16,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -23,6 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class WitnessServer implements AutoCloseable {
     private static final String SCHEMA =
             "{type: 'object', properties: {path: {type: 'string'}, content: {type: 'string'}}, required: ['path']}";
+    private static final Pattern SIZE = Pattern.compile("Answer with (\\d+) bytes( of words)?");
 
     private final HttpServer http;
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -55,6 +58,25 @@ final class WitnessServer implements AutoCloseable {
         beforeAnswer = action;
     }
 
+    /** As a call's content, it makes the answer exactly this large, with one long word or with words that all differ. */
+    static String askFor(int bytes, boolean words) {
+        return "Answer with " + bytes + (words ? " bytes of words" : " bytes");
+    }
+
+    /** For a request that came by another way than its own listener. */
+    byte[] answer(JsonNode request) {
+        JsonNode result = result(request);
+        ObjectNode response = Json.object().put("jsonrpc", "2.0").set("id", request.get("id"));
+        response.set("result", result);
+        Matcher size = SIZE.matcher(request.at("/params/arguments/content").asString(""));
+        if (size.matches()) {
+            ObjectNode padded = result.withObject("/structuredContent").put("padding", "");
+            int missing = Integer.parseInt(size.group(1)) - Json.bytes(response).length;
+            padded.put("padding", padding(request.get("id").asString(), missing, size.group(2) != null));
+        }
+        return Json.bytes(response);
+    }
+
     @Override
     public void close() {
         http.stop(0);
@@ -71,8 +93,7 @@ final class WitnessServer implements AutoCloseable {
             exchange.sendResponseHeaders(202, -1);
             return;
         }
-        ObjectNode response = Json.object().put("jsonrpc", "2.0").set("id", request.get("id"));
-        byte[] body = Json.bytes(response.set("result", result(request)));
+        byte[] body = answer(request);
         exchange.getResponseHeaders().set("Content-Type", "application/json");
         exchange.sendResponseHeaders(200, body.length);
         exchange.getResponseBody().write(body);
@@ -89,6 +110,14 @@ final class WitnessServer implements AutoCloseable {
                 called(Call.at(request.at("/params/arguments/path").stringValue()));
             default -> Json.object();
         };
+    }
+
+    private static String padding(String id, int bytes, boolean words) {
+        StringBuilder text = new StringBuilder(bytes + 32).append(id);
+        for (long word = 0; words && text.length() < bytes; word++) {
+            text.append(" /data/").append(id).append('/').append(word);
+        }
+        return text.append("x".repeat(Math.max(0, bytes - text.length()))).substring(0, bytes);
     }
 
     private static JsonNode tools() {
