@@ -95,7 +95,7 @@ final class Growth {
         this.load = load;
         this.schedule = schedule;
         List<Estate> estates = List.of(new Estate(1), new Estate(10));
-        List<String> command = Gateway.java(workspace, Gateway.javaOptions("-Xmx512m"));
+        List<String> command = Gateway.java(workspace, Gateway.javaOptions("-Xmx1g"));
         command.addAll(List.of(
                 "-cp",
                 jar.toAbsolutePath() + File.pathSeparator + System.getProperty("java.class.path"),

@@ -12,6 +12,7 @@ import dev.plangate.facts.UnreadableException;
 import dev.plangate.facts.UrlFact;
 import dev.plangate.facts.UrlReader;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +36,10 @@ final class ArgumentIndex {
 
     private record Table(Reading reading, PathContext paths) {}
 
+    private record Owned(int owner, NamedArgument named) {}
+
     private final ArgumentPath argument;
+    private final List<Owned> all = new ArrayList<>();
     private final Map<Integer, OneOf> choices = new HashMap<>();
     private final Map<Integer, Under> folders = new HashMap<>();
     private final BitSet withChoice = new BitSet();
@@ -48,8 +52,9 @@ final class ArgumentIndex {
     }
 
     /** Only before the first look-up. */
-    void add(int owner, Constraint constraint) {
-        for (Condition condition : constraint.conditions()) {
+    void add(int owner, NamedArgument named) {
+        all.add(new Owned(owner, named));
+        for (Condition condition : named.constraint().conditions()) {
             if (condition instanceof OneOf choice && choice.options().stream().allMatch(ArgumentIndex::hasKey)) {
                 choices.put(owner, choice);
                 withChoice.set(owner);
@@ -79,6 +84,17 @@ final class ArgumentIndex {
             out.or(without(withFolder, mayHold(item, call)));
         }
         return out;
+    }
+
+    /** Adds one for each owner whose constraint on this argument the call breaks. */
+    void countBroken(CallValues call, int[] byOwner) {
+        BitSet out = ruledOut(call);
+        List<Argument> values = call.select(argument);
+        for (Owned each : all) {
+            if (out.get(each.owner) || each.named.check(values, call) != null) {
+                byOwner[each.owner]++;
+            }
+        }
     }
 
     private BitSet mayEqual(Argument item, CallValues call) {

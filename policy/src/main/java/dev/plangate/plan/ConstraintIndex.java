@@ -22,7 +22,7 @@ public final class ConstraintIndex {
         this.owners = List.copyOf(owners);
         for (int position = 0; position < owners.size(); position++) {
             for (NamedArgument named : owners.get(position).named()) {
-                byArgument.computeIfAbsent(named.path(), ArgumentIndex::new).add(position, named.constraint());
+                byArgument.computeIfAbsent(named.path(), ArgumentIndex::new).add(position, named);
                 constrained.set(position);
             }
         }
@@ -59,7 +59,6 @@ public final class ConstraintIndex {
     public final class Trial {
         private final CallValues call;
         private final Map<Integer, List<Violation>> broken = new HashMap<>();
-        private final Map<ArgumentPath, BitSet> ruledOut = new HashMap<>();
 
         private Trial(CallValues call) {
             this.call = call;
@@ -80,27 +79,15 @@ public final class ConstraintIndex {
             return ArgumentConstraints.asGrantsReasons(broken(position));
         }
 
-        /** How many {@link #violations} there are, at a fraction of their cost. */
-        public int countViolations(int position) {
-            List<Violation> known = broken.get(position);
-            if (known != null) {
-                return known.size();
+        /** How many {@link #violations} there are at each position, at a fraction of their cost. */
+        public int[] countViolations() {
+            int[] counts = new int[owners.size()];
+            if (touchesDisk(call.call().paths())) {
+                broken.forEach((position, known) -> counts[position] = known.size());
+            } else {
+                byArgument.values().forEach(index -> index.countBroken(call, counts));
             }
-            int count = 0;
-            for (NamedArgument named : owners.get(position).named()) {
-                if (isRuledOut(position, named.path()) || named.check(call.select(named.path()), call) != null) {
-                    count++;
-                }
-            }
-            return count;
-        }
-
-        private boolean isRuledOut(int position, ArgumentPath argument) {
-            if (ruledOut.isEmpty()) {
-                byArgument.forEach((path, index) -> ruledOut.put(path, index.ruledOut(call)));
-            }
-            BitSet out = ruledOut.get(argument);
-            return out != null && out.get(position);
+            return counts;
         }
 
         private List<Violation> broken(int position) {

@@ -34,7 +34,15 @@ final class Shortlist {
     private static final int MATCHES_NONE = -1;
 
     /** Grants that are equal in this are equally far from a call. Equal members have equal numbers. */
-    private record Likeness(int terms, int paths, int hosts, int recipients, int violations) {}
+    private record Likeness(int terms, int paths, int hosts, int recipients, int violations) {
+        boolean is(int terms, int paths, int hosts, int recipients, int violations) {
+            return this.terms == terms
+                    && this.paths == paths
+                    && this.hosts == hosts
+                    && this.recipients == recipients
+                    && this.violations == violations;
+        }
+    }
 
     private final PatternIndex reads = new PatternIndex();
     private final PatternIndex writes = new PatternIndex();
@@ -105,17 +113,19 @@ final class Shortlist {
             forUrls.or(all.hosts.mayMatch(text(finding, "matched")));
         }
         ConstraintIndex.Trial arguments = input.arguments();
+        int[] violations = arguments == null ? new int[all.likenesses.size()] : arguments.countViolations();
         Set<Likeness> seen = new HashSet<>();
+        Likeness last = null;
         BitSet firsts = new BitSet();
-        for (int at = 0; at < all.likenesses.size(); at++) {
+        for (int at = 0; at < violations.length; at++) {
             Likeness written = all.likenesses.get(at);
-            if (seen.add(new Likeness(
-                    written.terms,
-                    forPaths.get(at) ? written.paths : MATCHES_NONE,
-                    forUrls.get(at) ? written.hosts : MATCHES_NONE,
-                    forRecipients.get(at) ? written.recipients : MATCHES_NONE,
-                    arguments == null ? 0 : arguments.countViolations(at)))) {
-                firsts.set(at);
+            int paths = forPaths.get(at) ? written.paths : MATCHES_NONE;
+            int hosts = forUrls.get(at) ? written.hosts : MATCHES_NONE;
+            int recipients = forRecipients.get(at) ? written.recipients : MATCHES_NONE;
+            // Most grants are like the one before them, which is far quicker to see than that they are in the set.
+            if (last == null || !last.is(written.terms, paths, hosts, recipients, violations[at])) {
+                last = new Likeness(written.terms, paths, hosts, recipients, violations[at]);
+                firsts.set(at, seen.add(last));
             }
         }
         return firsts;

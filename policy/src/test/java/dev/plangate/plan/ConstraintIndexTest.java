@@ -55,10 +55,10 @@ class ConstraintIndexTest {
                 BitSet left = new BitSet();
                 left.set(0, owners.size());
                 index.hold(call).keepUnbroken(left);
-                ConstraintIndex.Trial counted = index.hold(call);
+                int[] counts = index.hold(call).countViolations();
                 for (int i = 0; i < owners.size(); i++) {
                     int broken = owners.get(i).violations(call).size();
-                    if (left.get(i) != (broken == 0) || counted.countViolations(i) != broken) {
+                    if (left.get(i) != (broken == 0) || counts[i] != broken) {
                         throw new AssertionError(value + " against " + written.get(i) + " in " + paths);
                     }
                 }
