@@ -64,7 +64,7 @@ final class IssuerSignIn {
                         .withCookie(cookie.set(String.join(".", name, attempt.secret(), next), PATIENCE)));
     }
 
-    /** Empty unless this browser began the very sign-in that it has come back from. */
+    /** Empty unless this browser began the very sign-in that it has come back from, and came to its issuer's address. */
     Optional<Away> comeBack(Request request) {
         byte[] state = request.query().get("state", "").getBytes(StandardCharsets.UTF_8);
         return cookie.valuesIn(request)
@@ -72,6 +72,7 @@ final class IssuerSignIn {
                 .filter(parts -> parts.length == 3)
                 .flatMap(parts ->
                         attempt(request, parts[0], parts[1]).map(attempt -> new Away(attempt, parts[2])).stream())
+                .filter(away -> callbackOf(away.attempt().issuer()).equals(request.path()))
                 .filter(away -> MessageDigest.isEqual(away.attempt().state().getBytes(StandardCharsets.UTF_8), state))
                 .findFirst();
     }
@@ -79,11 +80,14 @@ final class IssuerSignIn {
     CompletableFuture<Principal> identify(Request request, Away away) {
         Parameters answer = request.query();
         String code = answer.get("code");
+        String iss = answer.get("iss");
         if (code == null) {
-            return CompletableFuture.failedFuture(Problem.unauthorized("You were not signed in: the issuer answered "
-                    + SafeText.quote(answer.get("error", "nothing")) + "."));
+            String why = iss == null || iss.equals(away.attempt().issuer().id())
+                    ? "the issuer answered " + SafeText.quote(answer.get("error", "nothing"))
+                    : "the answer is not from the issuer that was asked";
+            return CompletableFuture.failedFuture(Problem.unauthorized("You were not signed in: " + why + "."));
         }
-        return explained(() -> providers.get().finish(away.attempt(), code, answer.get("iss")));
+        return explained(() -> providers.get().finish(away.attempt(), code, iss));
     }
 
     Response forget(Response response) {
@@ -94,8 +98,16 @@ final class IssuerSignIn {
         return issuers().stream()
                 .filter(issuer -> issuer.name().equals(name))
                 .findFirst()
-                .map(issuer ->
-                        new ProviderLogin.Attempt(issuer, site.get().addressFor(request.headers()) + CALLBACK, secret));
+                .map(issuer -> new ProviderLogin.Attempt(
+                        issuer, site.get().addressFor(request.headers()) + callbackOf(issuer), secret));
+    }
+
+    /**
+     * Each issuer has its own, since many send no {@code iss}: with one for all, an issuer could send a person on to
+     * another, and be handed that other's code (OAuth 2.1's mix-up).
+     */
+    private String callbackOf(TokenIssuer issuer) {
+        return issuers().indexOf(issuer) == 0 ? CALLBACK : CALLBACK + "/" + issuer.name();
     }
 
     private List<TokenIssuer> issuers() {

@@ -29,6 +29,7 @@ final class Pages implements Section {
                 .post("/login", (frame, request, id) -> signIn.submit(frame, request))
                 .get("/login/at/{id}", signIn::atIssuer)
                 .get(IssuerSignIn.CALLBACK, (frame, request, id) -> signIn.fromIssuer(frame, request))
+                .get(IssuerSignIn.CALLBACK + "/{id}", (frame, request, id) -> signIn.fromIssuer(frame, request))
                 .get("/assets/{id}", (frame, request, name) -> completedFuture(Assets.named(name)));
         this.forPeople = mounts.pageRoutes()
                 .get("/status", (visit, request, id) -> status(visit, request))
