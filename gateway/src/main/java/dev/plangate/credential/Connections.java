@@ -104,17 +104,15 @@ public final class Connections {
         String redirect = redirectUri(server.name());
         return keeper.authorities().of(server).thenCompose(authority -> {
             URI page = pageOf(server, authority);
-            CompletableFuture<List<String>> scopes = scopesFor(settings, person, authority);
-            return clientFor(server, authority, key, redirect)
-                    .thenCombine(
-                            scopes,
-                            (client, wanted) -> Attempt.of(
+            return scopesFor(settings, person, authority)
+                    .thenCompose(scopes -> clientFor(server, authority, key, redirect, scopes)
+                            .thenApply(client -> Attempt.of(
                                     server,
                                     authority,
                                     client,
-                                    wanted,
+                                    scopes,
                                     redirect,
-                                    keeper.clock().instant()))
+                                    keeper.clock().instant())))
                     .thenCompose(attempt -> attempts.put(
                                     key,
                                     SharedStore.ANY,
@@ -177,13 +175,13 @@ public final class Connections {
     }
 
     private CompletableFuture<ClientAuthentication> clientFor(
-            Protected server, Authority authority, String key, String redirect) {
+            Protected server, Authority authority, String key, String redirect, List<String> scopes) {
         return server.client(authority.prefersSecretInBody())
                 .map(given ->
                         CompletableFuture.completedFuture(new ClientAuthentication(given.id(), null, given.inBody())))
                 .orElseGet(() -> attempts.get(key)
                         .thenCompose(unfinished ->
-                                registrations.clientFor(server, authority, redirect, unfinished.isPresent())));
+                                registrations.clientFor(server, authority, redirect, scopes, unfinished.isPresent())));
     }
 
     /** The configured ones; or else those that the server names, with any that it has since asked this person for. */

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,44 +55,61 @@ final class Registrations {
      *     person's browser.
      */
     CompletableFuture<ClientAuthentication> clientFor(
-            Protected server, Authority authority, String redirect, boolean doubted) {
+            Protected server, Authority authority, String redirect, List<String> scopes, boolean doubted) {
         String terms = authority.issuer() + " " + authority.tokenUrl() + " " + redirect;
         Instant now = clock.instant();
-        return clients.value(server.name())
-                .thenCompose(stored -> stored.filter(
-                                known -> known.path("terms").stringValue("").equals(terms))
-                        .filter(known -> !doubted
-                                || now.isBefore(
-                                        Instant.parse(known.required("since").stringValue())
-                                                .plus(TRUSTED_FOR)))
-                        .map(known -> CompletableFuture.completedFuture(readClient(known)))
-                        .orElseGet(() -> register(server, authority, redirect).thenCompose(answer -> {
-                            ClientAuthentication client = clientIn(answer, methodAt(authority));
-                            JsonNode kept =
-                                    writeClient(client).put("terms", terms).put("since", now.toString());
-                            return clients.put(server.name(), SharedStore.ANY, kept, expiryIn(answer), null)
-                                    .thenApply(written -> client);
-                        })));
+        return clients.value(server.name()).thenCompose(stored -> {
+            Optional<JsonNode> known =
+                    stored.filter(json -> json.path("terms").stringValue("").equals(terms));
+            List<String> earlier = known.map(
+                            json -> Challenge.scopesIn(json.path("scope").stringValue("")))
+                    .orElse(List.of());
+            if (known.isPresent() && earlier.containsAll(scopes) && (!doubted || isNew(known.get(), now))) {
+                return CompletableFuture.completedFuture(readClient(known.get()));
+            }
+            String scope = String.join(" ", Challenge.scopesAmong(Stream.concat(scopes.stream(), earlier.stream())));
+            return register(server, authority, redirect, scope).thenCompose(answer -> {
+                ClientAuthentication client = clientIn(answer, methodAt(authority));
+                JsonNode kept = writeClient(client)
+                        .put("terms", terms)
+                        .put("scope", scope)
+                        .put("since", now.toString());
+                return clients.put(server.name(), SharedStore.ANY, kept, expiryIn(answer), null)
+                        .thenApply(written -> client);
+            });
+        });
     }
 
-    private CompletableFuture<JsonNode> register(Protected server, Authority authority, String redirect) {
+    private static boolean isNew(JsonNode client, Instant now) {
+        return now.isBefore(
+                Instant.parse(client.required("since").stringValue()).plus(TRUSTED_FOR));
+    }
+
+    /** Some issuers let a client ask only for the scopes that it registered, and others refuse to register a server's. */
+    private CompletableFuture<JsonNode> register(Protected server, Authority authority, String redirect, String scope) {
         URI url = authority
                 .endpoint("registration_endpoint")
                 .orElseThrow(
                         () -> new OAuthException("its authorization server does not let clients register themselves."
                                 + " An admin must register one with the redirect URI " + redirect
                                 + ", and give auth.issuer and auth.client_id"));
-        JsonNode request = Json.object()
+        ObjectNode request = Json.object()
                 .put("client_name", "plangate")
                 .put("application_type", redirect.startsWith("https://") ? "web" : "native")
                 .put("token_endpoint_auth_method", methodAt(authority))
                 .set("redirect_uris", Json.array(List.of(redirect)))
                 .set("response_types", Json.array(List.of("code")))
                 .set("grant_types", Json.array(List.of("authorization_code", "refresh_token")));
+        if (!scope.isEmpty()) {
+            request.put("scope", scope);
+        }
         Reach.Way way = reach.toAuthority(server, url);
-        return way.http().postJson(url, way.route(), Map.of(), request).thenApply(reply -> {
+        return way.http().postJson(url, way.route(), Map.of(), request).thenCompose(reply -> {
+            if (!scope.isEmpty() && (reply.status() == 400 || reply.status() == 403)) {
+                return register(server, authority, redirect, "");
+            }
             try {
-                return reply.json();
+                return CompletableFuture.completedFuture(reply.json());
             } catch (OAuthException e) {
                 throw new OAuthException("the gateway could not register as a client: " + e.getMessage());
             }

@@ -198,6 +198,27 @@ class ConnectionsTest {
     }
 
     @Test
+    void aClientIsRegisteredForEveryScopeThatItAsksFor() {
+        ServerSettings writing = world.server("{type: personal, scopes: [write]}");
+
+        assertThat(world.begin(broker, server, "alice")).containsEntry("client_id", "client-1");
+        assertThat(world.begin(broker, writing, "bob")).containsEntry("client_id", "client-2");
+        assertThat(world.begin(broker, server, "carol")).containsEntry("client_id", "client-2");
+        assertThat(registeredScopes()).containsExactly("read", "write read");
+    }
+
+    @Test
+    void anIssuerThatRegistersNoScopesIsAskedOnceMoreWithoutThem() {
+        issuer.registersScopes = false;
+
+        assertThat(world.begin(broker, server, "alice"))
+                .containsEntry("client_id", "client-2")
+                .containsEntry("scope", "read");
+        assertThat(world.begin(broker, server, "bob")).containsEntry("client_id", "client-2");
+        assertThat(registeredScopes()).containsExactly("read", "");
+    }
+
+    @Test
     void aClientThatItsIssuerMayHaveForgottenIsRegisteredAgain() {
         world.connect(broker, server, "alice");
         world.clock.advance(Duration.ofDays(1));
@@ -246,6 +267,12 @@ class ConnectionsTest {
                 .noneMatch(challenge -> bearer.showsThatNothingRan(403, List.of(challenge)));
         assertThat(List.of("", "Bearer realm=\"backend\"", "Basic error=invalid_token"))
                 .noneMatch(challenge -> bearer.showsThatNothingRan(401, List.of(challenge)));
+    }
+
+    private List<String> registeredScopes() {
+        return issuer.at("/registration").stream()
+                .map(seen -> Json.parse(seen.body()).path("scope").stringValue(""))
+                .toList();
     }
 
     private String state() {

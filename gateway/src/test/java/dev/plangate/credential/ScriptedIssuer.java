@@ -40,6 +40,7 @@ final class ScriptedIssuer implements AutoCloseable {
     volatile int tokenStatus = 200;
     volatile String tokenError = "temporarily_unavailable";
     volatile boolean givesRefreshTokens = true;
+    volatile boolean registersScopes = true;
     volatile CompletableFuture<?> tokenGate = CompletableFuture.completedFuture(true);
 
     private final HttpServer http;
@@ -104,18 +105,19 @@ final class ScriptedIssuer implements AutoCloseable {
             }
             case "/described", "/.well-known/oauth-protected-resource" -> answer(exchange, 200, resource);
             case "/.well-known/oauth-authorization-server" -> answer(exchange, 200, metadata);
-            case "/registration" ->
-                answer(
-                        exchange,
-                        201,
-                        Json.object()
-                                .put(
-                                        "client_id",
-                                        "client-" + at("/registration").size())
-                                .put("client_secret", "registered-secret"));
+            case "/registration" -> register(exchange, Json.parse(body));
             case "/revocation" -> answer(exchange, 200, Json.object());
             case "/token" -> token(exchange, seen.form());
             default -> answer(exchange, 404, Json.object());
+        }
+    }
+
+    private void register(HttpExchange exchange, JsonNode client) throws IOException {
+        if (client.has("scope") && !registersScopes) {
+            answer(exchange, 400, Json.object().put("error", "invalid_client_metadata"));
+        } else {
+            String id = "client-" + at("/registration").size();
+            answer(exchange, 201, Json.object().put("client_id", id).put("client_secret", "registered-secret"));
         }
     }
 
