@@ -52,6 +52,7 @@ public record PostgresAddress(List<Host> hosts, String database, Map<String, Str
                 addOption(options, parameter.split("=", 2));
             }
         }
+        verifyAgainstRoot(options);
         List<Host> hosts = new ArrayList<>();
         for (String host : url.group(3).split(",", -1)) {
             hosts.add(host(host));
@@ -98,6 +99,21 @@ public record PostgresAddress(List<Host> hosts, String database, Map<String, Str
                     + " and schema, each with a value");
         }
         options.put(name.equals("schema") ? "currentSchema" : name, value);
+    }
+
+    /** Unlike {@code psql}, the driver ignores a root certificate below {@code verify-ca}, and has no {@code system}. */
+    private static void verifyAgainstRoot(Map<String, String> options) {
+        if (options.remove("sslrootcert", "system")) {
+            if (!options.computeIfAbsent("sslmode", none -> "verify-full").equals("verify-full")
+                    || FILES.stream().anyMatch(options::containsKey)) {
+                throw new IllegalArgumentException(
+                        "sslrootcert=system needs sslmode=verify-full, and takes no sslcert or sslkey");
+            }
+            options.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
+        } else if (options.containsKey("sslrootcert")
+                && options.getOrDefault("sslmode", "require").equals("require")) {
+            options.put("sslmode", "verify-ca");
+        }
     }
 
     private static Host host(String text) {

@@ -343,6 +343,8 @@ class ConfigurationReaderTest {
                 "postgresql://u:hunter2@h:99999/d",
                 "postgresql://u:hunter2%@h/d",
                 "postgresql://u:hunter2@h/d?sslmode=hunter2",
+                "postgresql://u:hunter2@h/d?sslrootcert=system&sslmode=require",
+                "postgresql://u:hunter2@h/d?sslrootcert=system&sslkey=key.der",
                 "postgresql://u@h/d?password=hunter2",
                 "postgresql://u:hunter2@h/d?socketFactory=a.Class"
             })
@@ -350,6 +352,20 @@ class ConfigurationReaderTest {
         assertThatThrownBy(() -> read("signing_key: key.pem\nstore: {postgres: '" + url + "'}"))
                 .hasMessageContaining("store.postgres")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sslmode=require&sslrootcert=ca.pem, verify-ca",
+        "sslrootcert=ca.pem, verify-ca",
+        "sslmode=verify-full&sslrootcert=ca.pem, verify-full",
+        "sslrootcert=system, verify-full",
+        "sslmode=require, require"
+    })
+    void aRootCertificateForPostgresIsCheckedAgainst(String parameters, String mode) {
+        assertThat(PostgresAddress.parse("postgresql://u@h/d?" + parameters).options())
+                .containsEntry("sslmode", mode)
+                .doesNotContainValue("system");
     }
 
     @Test
