@@ -30,11 +30,26 @@
 {{- fail (printf "The %s listener is exposed, but networkPolicy.from.%s admits nobody. List the ingress controller's pods there." $listener $listener) }}
 {{- end }}
 {{- end }}
+{{- range $listener, $service := .Values.services }}
+{{- if and $.Values.networkPolicy.enabled (ne $service.type "ClusterIP") (not (get $.Values.networkPolicy.from $listener)) }}
+{{- fail (printf "services.%s is a %s, but networkPolicy.from.%s admits nobody. List its clients' addresses there, as an ipBlock." $listener $service.type $listener) }}
+{{- end }}
+{{- end }}
+{{- range $listener, $port := include "plangate.ports" . | fromYaml }}
+{{- if and $.Values.opa.enabled (eq (int $port) (int $.Values.opa.port)) }}
+{{- fail (printf "opa.port is also the %s listener's, and a Pod's containers share their ports." $listener) }}
+{{- end }}
+{{- end }}
+{{- range .Values.existingSecrets }}
+{{- if has . $.Values.existingConfigMaps }}
+{{- fail (printf "%s is in both existingSecrets and existingConfigMaps, and only one can be mounted at /etc/plangate.d/%s." . .) }}
+{{- end }}
+{{- end }}
 {{- with .Values.config.tls }}
 {{- if and .client_ca (include "plangate.speaksTls" (list $ "ops")) }}
 {{- fail "config.tls: the kubelet shows no client certificate, so its probes would fail. Leave ops out of tls.listeners, or remove client_ca." }}
 {{- end }}
 {{- end }}
-{{- if and .Values.opa.enabled (dig "policy" "bundle" "" .Values.config) }}
+{{- if and .Values.opa.enabled (.Values.config.policy).bundle }}
 {{- fail "config.policy.bundle is for rules in process. With opa.enabled, give your rules as opa.ownRulesConfigMap." }}
 {{- end }}

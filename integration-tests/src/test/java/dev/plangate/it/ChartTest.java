@@ -256,6 +256,9 @@ class ChartTest {
             {ingress: {enabled: true}}                         | needs mcp.host, console.host or both
             {ingress: {enabled: true, console: {host: a.test}}} | networkPolicy.from.console admits nobody
             {services: {ops: {port: 8080}}}                    | three different ports
+            {services: {console: {type: LoadBalancer}}}        | as an ipBlock
+            {opa: {enabled: true, port: 8081}}                 | also the console listener's
+            {existingSecrets: [a], existingConfigMaps: [a]}    | only one can be mounted
             """, quoteCharacter = '"')
     void valuesThatCannotWorkFailAndSayWhy(String values, String cause) {
         Program.Result refused = cluster.helm("template", "plangate", CHART, "-f", cluster.file(values));
