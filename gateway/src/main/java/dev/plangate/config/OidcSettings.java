@@ -6,6 +6,7 @@ import java.net.URI;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,16 @@ public record OidcSettings(@Nullable URI resource, Map<String, TokenIssuer> issu
             throw secondReview.error("only a lone admin can turn it off, and oidc makes a whole group admins");
         }
         return settings;
+    }
+
+    /** A resource as MCP spells it, with its scheme and host in lower case. Any other text is left alone. */
+    public static String canonical(String resource) {
+        int host = resource.indexOf("://");
+        if (host < 0 || !resource.chars().allMatch(c -> c < 0x80)) {
+            return resource;
+        }
+        int path = (resource + "/").indexOf('/', host + "://".length());
+        return resource.substring(0, path).toLowerCase(Locale.ROOT) + resource.substring(path);
     }
 
     /** The issuer whose tokens could give an agent this name. */
@@ -94,7 +105,7 @@ public record OidcSettings(@Nullable URI resource, Map<String, TokenIssuer> issu
 
     /** People will paste the address that they give to hosts. */
     private static URI base(Field field) {
-        String url = HttpFields.baseUrl(field).toString();
+        String url = canonical(HttpFields.baseUrl(field).toString());
         boolean atEndpoint = URI.create(url).getRawPath().endsWith("/mcp");
         return URI.create(atEndpoint ? url.substring(0, url.length() - "/mcp".length()) : url);
     }

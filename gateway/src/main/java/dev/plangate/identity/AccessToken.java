@@ -44,7 +44,10 @@ public final class AccessToken {
         this.settings = settings;
         this.principal = signed.claims().asAgent(settings);
         this.expires = signed.claims().expiry();
-        this.audience = signed.claims().texts("aud");
+        List<String> named = signed.claims().texts("aud");
+        this.audience = settings.audience().isEmpty()
+                ? named.stream().map(OidcSettings::canonical).toList()
+                : named;
         this.caller = new Caller(principal.agentOf(settings), KeyDigest.of(text), settings.sharedRuns(), this);
     }
 

@@ -31,7 +31,7 @@ final class ProtectedResource {
 
     ProtectedResource(OidcSettings oidc, String listenerUrl) {
         this.oidc = oidc;
-        String base = Objects.toString(oidc.resource(), listenerUrl);
+        String base = OidcSettings.canonical(Objects.toString(oidc.resource(), listenerUrl));
         String byName = base.replace("://127.0.0.1:", "://localhost:");
         this.bases = oidc.resource() != null || byName.equals(base) ? List.of(base) : List.of(base, byName);
         bases.forEach(each -> whole.addAll(List.of(each + Endpoints.ALL, each + Endpoints.of(""), each, each + "/")));

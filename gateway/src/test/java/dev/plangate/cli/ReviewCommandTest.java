@@ -52,6 +52,8 @@ class ReviewCommandTest {
                         .out())
                 .at("/runs/0");
 
+        assertThat(run.has("columnKind")).isTrue();
+        assertThat(run.at("/results/0/suppressions")).isEqualTo(Json.array());
         JsonNode place = run.at("/results/0/locations/0/physicalLocation");
         assertThat(place.at("/region/startLine").asInt()).isEqualTo(4);
         assertThat(place.at("/artifactLocation/uri").asString()).endsWith("/my%20tools.json");

@@ -224,6 +224,22 @@ class TokensTest {
     }
 
     @Test
+    void theGatewaysAddressMayHaveItsSchemeAndHostInCapitalsButNotItsPath() throws Exception {
+        String capitalHost = sign(first, claims("{'aud': 'HTTPS://Gateway.Example/mcp'}"));
+        String capitalPath = sign(first, claims("{'aud': 'https://gateway.example/MCP'}"));
+
+        assertThat(agent(capitalHost).name()).isEqualTo("corp:host~alice");
+        assertThatThrownBy(() -> agent(capitalPath)).hasMessageContaining("its audience is");
+        configure("audience: ['https://gateway.example/mcp']");
+        assertThatThrownBy(() -> agent(capitalHost)).hasMessageContaining("its audience is");
+        assertThat(
+                        read("oidc: {resource: 'https://Gateway.Example/Team/mcp', issuers: {a: {issuer: 'https://a.example'}}}")
+                                .oidc()
+                                .resource())
+                .hasToString("https://gateway.example/Team");
+    }
+
+    @Test
     void aKnownTokenStillExpiresAndKeepsToItsAudience() throws Exception {
         String token = sign(first, claims("{}"));
         agent(token);

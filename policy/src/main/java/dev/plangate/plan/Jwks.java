@@ -14,6 +14,7 @@ import dev.plangate.key.VerifyingKey;
 import java.text.ParseException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -21,6 +22,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads a JWK Set. Keys of other kinds or uses are passed over, since an issuer's set often serves more than plans. */
 final class Jwks {
+    private static final Set<String> TYPES = Set.of("EC", "OKP");
+    private static final Set<String> CURVES = Set.of("P-256", "Ed25519");
+
     private Jwks() {}
 
     /** The usable keys by {@code kid}. No message quotes the text, which may hold a private key by mistake. */
@@ -34,7 +38,8 @@ final class Jwks {
                 throw new IllegalArgumentException(place + " is a private or secret key; list public keys only");
             }
             String type = json.path("kty").stringValue("EC");
-            if (!type.equals("EC") && !type.equals("OKP")) {
+            String curve = json.path("crv").stringValue("P-256");
+            if (!TYPES.contains(type) || !CURVES.contains(curve)) {
                 continue;
             }
             JWK jwk = parse(json, place);

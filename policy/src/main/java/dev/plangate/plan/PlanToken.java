@@ -60,7 +60,9 @@ final class PlanToken {
         }
         Base64URL[] parts = split(token);
         JsonNode header = object(parts[0], "header");
-        JWSAlgorithm algorithm = JWSAlgorithm.parse(headerText(header, "alg"));
+        JWSAlgorithm named = JWSAlgorithm.parse(headerText(header, "alg"));
+        // RFC 9864's name for EdDSA on the one curve that is accepted.
+        JWSAlgorithm algorithm = named.equals(JWSAlgorithm.Ed25519) ? JWSAlgorithm.EdDSA : named;
         if (!algorithm.equals(JWSAlgorithm.EdDSA) && !algorithm.equals(JWSAlgorithm.ES256)) {
             throw new InvalidTokenException(
                     "its alg is " + SafeText.quote(algorithm.getName()) + ", and only EdDSA and ES256 are accepted");

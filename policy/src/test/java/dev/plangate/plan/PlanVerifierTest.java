@@ -142,6 +142,12 @@ class PlanVerifierTest {
     }
 
     @Test
+    void ed25519IsAnotherNameForEdDsa() {
+        assertThat(valid(withHeader(ED, "{alg: 'Ed25519'}")).id()).isEqualTo("p1");
+        assertThat(refusal(withHeader(EC, "{alg: 'Ed25519'}"))).contains("is for ES256");
+    }
+
+    @Test
     void acceptsHarmlessHeaders() {
         assertThat(valid(withHeader(ED, "{typ: 'application/Plan+JWT', cty: 'json', note: 1}"))
                         .id())

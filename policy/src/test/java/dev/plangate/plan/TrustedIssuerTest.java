@@ -49,6 +49,14 @@ class TrustedIssuerTest {
     }
 
     @Test
+    void aKeyOnAnUnknownCurveDoesNotSpoilItsSet() {
+        TrustedIssuer issuer = read(set(changed(EC, "{crv: 'BP-256'}"), ED));
+
+        assertThat(issuer.key("ed")).isNotNull();
+        assertThat(issuer.key("ec")).isNull();
+    }
+
+    @Test
     void explainsABadSet() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> read("{\n\"keys\": [oops"))

@@ -23,7 +23,7 @@ final class SarifReport {
 
     static ObjectNode of(Report report) {
         ObjectNode log = Json.object().put("$schema", SCHEMA).put("version", "2.1.0");
-        ObjectNode run = log.putArray("runs").addObject();
+        ObjectNode run = log.putArray("runs").addObject().put("columnKind", "utf16CodeUnits");
         ArrayNode rules = run.putObject("tool")
                 .putObject("driver")
                 .put("name", "plangate")
@@ -80,8 +80,10 @@ final class SarifReport {
         result.putObject("properties")
                 .put("severity", WireNames.of(rule.severity()))
                 .put("digest", review.digest());
+        // Either every result of a run has this list, or none has.
+        ArrayNode suppressions = result.putArray("suppressions");
         if (finding.waiver() != null) {
-            result.putArray("suppressions").addObject().put("kind", "external").put("justification", finding.waiver());
+            suppressions.addObject().put("kind", "external").put("justification", finding.waiver());
         }
         return result;
     }
