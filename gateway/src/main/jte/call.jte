@@ -15,7 +15,7 @@
         <span>@template.icon(name = "run") Run <q>@template.text(value = prompt.run())</q></span>
       @endif
       <span>@template.icon(name = "clock") Expires @template.time(frame = frame, moment = call.expires())</span>
-      @if(AuditForm.isFor(frame.person()))
+      @if(frame.seesEverything())
         <span>@template.icon(name = "search") <a href="${frame.root()}audit?id=${call.id()}">Its records</a></span>
       @endif
     </p>

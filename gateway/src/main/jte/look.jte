@@ -1,2 +1,2 @@
-@param PlanWords.Look look
+@param Look look
 @template.badge(label = look.label(), tone = look.tone(), icon = look.icon())

@@ -31,7 +31,7 @@
         @elseif(wasApproved)
           <span>@template.icon(name = "clock") ${plan.status() == PlanStatus.APPROVED ? "Ends" : "Ended"} @template.time(frame = frame, moment = stored.expires())</span>
         @endif
-        @if(AuditForm.isFor(frame.person()))
+        @if(frame.seesEverything())
           <span>@template.icon(name = "search") <a href="${frame.root()}audit?plan=${plan.id()}">Its calls and records</a></span>
         @endif
       </div>

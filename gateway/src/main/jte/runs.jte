@@ -18,7 +18,7 @@
         @for(StoredRun run : runs)
           <tr>
             <th scope="row">
-              @if(AuditForm.isFor(frame.person()))
+              @if(frame.seesEverything())
                 <a href="${frame.root()}audit?agent=${Words.inLink(run.ref().agent())}&amp;run=${run.ref().label() == null ? "" : Words.inLink(run.ref().label())}">@template.text(value = run.ref().agent())<span class="unseen"> in the audit log</span></a>
               @else
                 @template.text(value = run.ref().agent())

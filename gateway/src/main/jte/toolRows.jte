@@ -32,7 +32,7 @@
             </div>
           @endfor
         </dl>
-        @if(PinWords.mayRead(frame))
+        @if(frame.seesEverything())
           <p class="small"><a href="${PinWords.versionsLink(frame, tool.server(), tool.name())}">Findings and versions</a></p>
         @endif
       </div>

@@ -3,7 +3,6 @@ package dev.plangate.app;
 import dev.plangate.advice.Advisers;
 import dev.plangate.bundle.Network;
 import dev.plangate.config.Configuration;
-import dev.plangate.config.ListenAddress;
 import dev.plangate.decision.Agent;
 import dev.plangate.discovery.Discovery;
 import dev.plangate.discovery.Need;
@@ -33,11 +32,7 @@ public record Discovering(Configuration configuration, Map<String, String> envir
                     new Connector(loops, configuration.limits(), Resolver.SYSTEM, parts.add(new TlsContexts(clock))));
             Discovery discovery = parts.add(new Discovery(new Outside(
                     environment, new Network(loops, connector), Resolver.SYSTEM, record -> Futures.done(), clock)));
-            ProtectedTargets own = ProtectedTargets.of(
-                    configuration.ownFiles(),
-                    configuration.listeners().byName().values().stream()
-                            .map(ListenAddress::toSocketAddress)
-                            .toList());
+            ProtectedTargets own = OwnTargets.of(configuration, OwnTargets.listenersIn(configuration));
             return discovery.search(
                     new Need(words, Json.object(), agent, null, configuration, own, List.of(), probe, advisers),
                     progress);

@@ -27,7 +27,7 @@ public final class Gateway implements AutoCloseable {
     private final Ports ports;
     private final Rulebook rulebook;
     private final Services services;
-    private final Finding finding;
+    private final DiscoveryParts discovery;
     private final Departure departure;
 
     /** Blocks until the listeners serve; servers are listed in the background. Throws {@link BadInputException}. */
@@ -70,10 +70,10 @@ public final class Gateway implements AutoCloseable {
         rulebook = new Rulebook(foundation, ports, catalog, servers, embedded);
         rulebook.adopt(configuration, foundation.key(), first -> {});
         services = new Services(foundation, ports, rulebook, catalog, traffic, serverTokens, parts, afterCalls);
-        finding = parts.add(new Finding(foundation, environment, rulebook, services));
-        services.plans().findWith(finding);
-        finding.followConfiguration();
-        models.serve(rulebook, services, finding);
+        discovery = parts.add(new DiscoveryParts(foundation, environment, rulebook, services));
+        services.plans().findWith(discovery);
+        discovery.followConfiguration();
+        models.serve(rulebook, services, discovery);
         parts.onClose(models::stopTasks);
         parts.onClose(() -> departure.stepBack(
                 rulebook.get().configuration().shutdown(), ports.mcp().listener(), services.fromReplicas()));
@@ -81,7 +81,7 @@ public final class Gateway implements AutoCloseable {
 
     /** Reloads whenever the source's files change from now on. It is the source that gave the first configuration. */
     public Reloader reloadFrom(ConfigurationSource source) {
-        Reloader reloader = new Reloader(source, foundation, rulebook, services, finding);
+        Reloader reloader = new Reloader(source, foundation, rulebook, services, discovery);
         parts.onClose(reloader::stop);
         return reloader;
     }

@@ -1,18 +1,13 @@
 package dev.plangate.app;
 
+import dev.plangate.config.FileDigest;
 import dev.plangate.config.SigningKeyFile;
 import dev.plangate.config.SigningKeys;
-import dev.plangate.document.Sha256;
 import dev.plangate.key.KeyRing;
 import dev.plangate.key.KeySet;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 
 /** The keys in force, which a reload replaces. Any thread may read them; the reloading thread does the rest. */
 final class LiveKeys implements KeyRing {
-    private static final int LARGEST_FILE = 1 << 20;
-
     private final SigningKeyFile file;
     private volatile KeySet standing;
     private String atLastLook = "";
@@ -39,10 +34,10 @@ final class LiveKeys implements KeyRing {
 
     /** True once for each new content of the file that has lain still since the last look. Blocks. */
     boolean haveChangedAndSettled() {
-        String now = digest();
+        String now = FileDigest.of(file.path());
         boolean settled = now.equals(atLastLook);
         atLastLook = now;
-        if (!settled || now.isEmpty() || now.equals(tried)) {
+        if (!settled || now.equals(FileDigest.UNREADABLE) || now.equals(tried)) {
             return false;
         }
         tried = now;
@@ -52,17 +47,5 @@ final class LiveKeys implements KeyRing {
     /** After a reload that failed for a passing reason: a withdrawal must not wait for the next edit. */
     void tryAgain() {
         tried = "";
-    }
-
-    /** A pipe is left alone, since looking would block or use it up. */
-    private String digest() {
-        if (!Files.isRegularFile(file.path())) {
-            return "";
-        }
-        try (InputStream in = Files.newInputStream(file.path())) {
-            return Sha256.hex(in.readNBytes(LARGEST_FILE));
-        } catch (IOException e) {
-            return "";
-        }
     }
 }

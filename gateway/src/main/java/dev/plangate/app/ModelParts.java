@@ -35,14 +35,14 @@ final class ModelParts implements AutoCloseable {
     }
 
     /** Gives searches their advisers, and the console its tasks. */
-    void serve(Supplier<Rules> rules, Services services, Finding finding) {
-        finding.adviseWith(wish -> rules.get().configuration().models() == null
+    void serve(Supplier<Rules> rules, Services services, DiscoveryParts discovery) {
+        discovery.adviseWith(wish -> rules.get().configuration().models() == null
                 ? Advisers.NONE
                 : models().advisers(() -> payer(rules.get().configuration(), wish)));
-        services.serveTasks(() -> tasks(rules, services, finding));
+        services.serveTasks(() -> tasks(rules, services, discovery));
         // At once, so that the tasks which the last gateway left behind are ended.
         if (rules.get().configuration().models() != null) {
-            var unused = tasks(rules, services, finding);
+            var unused = tasks(rules, services, discovery);
         }
     }
 
@@ -79,7 +79,7 @@ final class ModelParts implements AutoCloseable {
         return models;
     }
 
-    private synchronized Tasks tasks(Supplier<Rules> rules, Services services, Finding finding) {
+    private synchronized Tasks tasks(Supplier<Rules> rules, Services services, DiscoveryParts discovery) {
         if (tasks == null) {
             Workshop shop = new Workshop(
                     () -> rules.get().configuration(),
@@ -93,7 +93,7 @@ final class ModelParts implements AutoCloseable {
                             base.store(),
                             base.loops().next(),
                             run),
-                    (run, listener) -> finding.follow(
+                    (run, listener) -> discovery.follow(
                             run, (step, progress) -> listener.accept("Step " + step + ": " + progress.text())),
                     base.workers(),
                     base.clock());

@@ -9,10 +9,8 @@ import dev.plangate.gate.Rules;
 import dev.plangate.key.KeyRing;
 import dev.plangate.key.SigningKey;
 import dev.plangate.store.StateReader;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,10 +39,7 @@ public final class OfflineRules implements AutoCloseable {
         SigningKeyFile file = configuration.signingKey();
         // Until the first start there is no key, and so no token that it signed.
         key = file.isConfigured() || Files.exists(file.path()) ? SigningKeys.load(file) : SigningKey.generate();
-        List<InetSocketAddress> listeners = configuration.listeners().byName().values().stream()
-                .map(address -> address.toSocketAddress())
-                .toList();
-        Rulebook.Site site = new Rulebook.Site(key, listeners, "", restored);
+        Rulebook.Site site = new Rulebook.Site(key, OwnTargets.listenersIn(configuration), "", restored);
         OfflinePolicy policy = parts.add(new OfflinePolicy(configuration, LOG::warn));
         rules = Rulebook.draft(configuration, Map.of(), Edition.NONE, policy.policy(), site);
     }

@@ -43,14 +43,19 @@ public final class Reloader {
     private final Foundation foundation;
     private final Rulebook rulebook;
     private final Services services;
-    private final Finding finding;
+    private final DiscoveryParts discovery;
 
-    Reloader(ConfigurationSource source, Foundation foundation, Rulebook rulebook, Services services, Finding finding) {
+    Reloader(
+            ConfigurationSource source,
+            Foundation foundation,
+            Rulebook rulebook,
+            Services services,
+            DiscoveryParts discovery) {
         this.source = source;
         this.foundation = foundation;
         this.rulebook = rulebook;
         this.services = services;
-        this.finding = finding;
+        this.discovery = discovery;
         var unused =
                 thread.scheduleWithFixedDelay(this::look, LOOK_EVERY_SECONDS, LOOK_EVERY_SECONDS, TimeUnit.SECONDS);
     }
@@ -127,7 +132,7 @@ public final class Reloader {
         synchronized (rulebook) {
             swap(next, trigger);
         }
-        finding.followConfiguration();
+        discovery.followConfiguration();
     }
 
     private void swap(Configuration next, Trigger trigger) {

@@ -7,7 +7,6 @@ import dev.plangate.catalog.Edition;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.FoundServers;
 import dev.plangate.config.FoundTool;
-import dev.plangate.facts.ProtectedTargets;
 import dev.plangate.gate.Grants;
 import dev.plangate.gate.Rules;
 import dev.plangate.identity.Directory;
@@ -17,9 +16,7 @@ import dev.plangate.rego.Policy;
 import dev.plangate.rego.PolicyEngine;
 import dev.plangate.upstream.Upstream;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -95,19 +92,13 @@ final class Rulebook implements Supplier<Rules> {
 
     static Rules draft(
             Configuration configuration, Map<String, Upstream> upstreams, Edition edition, Policy policy, Site site) {
-        // The gateway's memory, environment and open files can be read under /proc.
-        List<Path> ownFiles = new ArrayList<>(configuration.ownFiles());
-        ownFiles.add(Path.of("/proc", Long.toString(ProcessHandle.current().pid())));
-        List<InetSocketAddress> ownAddresses = new ArrayList<>(site.listeners());
-        ownAddresses.addAll(configuration.store().addresses());
-        ownAddresses.addAll(configuration.publicAddresses());
         return new Rules(
                 configuration,
                 new Directory(configuration),
                 upstreams,
                 edition,
                 new Grants(configuration.policy().rules()),
-                ProtectedTargets.of(ownFiles, ownAddresses),
+                OwnTargets.of(configuration, site.listeners()),
                 new PlanVerifier(
                         configuration.name(),
                         site.key().keys().trusted(),

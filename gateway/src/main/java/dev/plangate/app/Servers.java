@@ -54,19 +54,18 @@ final class Servers {
     /** Starts nothing, so the draft can simply be dropped. */
     Map<String, Upstream> draft(Configuration next, Set<String> kept, Edition catalog, Supplier<Rules> rules) {
         Map<String, Upstream> upstreams = new LinkedHashMap<>();
-        next.servers()
-                .forEach((name, server) -> upstreams.put(
+        next.servers().forEach((name, server) -> {
+            if (kept.contains(name)) {
+                upstreams.put(name, Objects.requireNonNull(running.get(name)));
+            } else if (next.policy().rules().isLent(name)) {
+                upstreams.put(name, FoundUpstreams.of(server, next, context, catalog.observerOf(name), rules));
+            } else {
+                upstreams.put(
                         name,
-                        kept.contains(name)
-                                ? Objects.requireNonNull(running.get(name))
-                                : next.policy().rules().isLent(name)
-                                        ? FoundUpstreams.of(server, next, context, catalog.observerOf(name), rules)
-                                        : new Upstream(
-                                                server,
-                                                grantable(next, name),
-                                                context,
-                                                catalog.observerOf(name),
-                                                tokens.of(server))));
+                        new Upstream(
+                                server, grantable(next, name), context, catalog.observerOf(name), tokens.of(server)));
+            }
+        });
         return Collections.unmodifiableMap(upstreams);
     }
 

@@ -16,6 +16,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,8 @@ public final class AuditFilters {
 
     /** An empty value is no filter, as in a form. Throws a {@link BadInputException} that names the filter. */
     public static AuditQuery read(Map<String, String> given, Instant now) {
-        Instant since = time("since", value(given, "since"), now);
-        Instant until = time("until", value(given, "until"), now);
+        Instant since = bound("since", value(given, "since"), now);
+        Instant until = bound("until", value(given, "until"), now);
         if (since != null && until != null && !since.isBefore(until)) {
             throw new BadInputException("The filter since must be earlier than until.");
         }
@@ -46,6 +47,20 @@ public final class AuditFilters {
             }
         }
         return query;
+    }
+
+    /** From how long ago it was, a date or a time of day, which is UTC unless it says otherwise. */
+    public static Optional<Instant> time(String written, Instant now) {
+        try {
+            String text = written.strip().replace(' ', 'T');
+            Instant time = Durations.parse(text).map(now::minus).orElseGet(() -> moment(text));
+            if (time.isAfter(LAST)) {
+                return Optional.of(LAST);
+            }
+            return Optional.of(time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time);
+        } catch (DateTimeException | ArithmeticException e) {
+            return Optional.empty();
+        }
     }
 
     private static @Nullable String value(Map<String, String> given, String name) {
@@ -81,21 +96,14 @@ public final class AuditFilters {
         return choices;
     }
 
-    private static @Nullable Instant time(String name, @Nullable String value, Instant now) {
+    private static @Nullable Instant bound(String name, @Nullable String value, Instant now) {
         if (value == null) {
             return null;
         }
-        try {
-            String text = value.strip().replace(' ', 'T');
-            Instant time = Durations.parse(text).map(now::minus).orElseGet(() -> moment(text));
-            if (time.isAfter(LAST)) {
-                return LAST;
-            }
-            return time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time;
-        } catch (DateTimeException | ArithmeticException e) {
-            throw new BadInputException("The filter " + name + " takes a time such as 2026-03-01 or 2026-03-01T09:30Z,"
-                    + " or how long ago, such as 24h; not " + SafeText.quote(value) + ".");
-        }
+        return time(value, now)
+                .orElseThrow(() -> new BadInputException(
+                        "The filter " + name + " takes a time such as 2026-03-01 or 2026-03-01T09:30Z,"
+                                + " or how long ago, such as 24h; not " + SafeText.quote(value) + "."));
     }
 
     private static Instant moment(String text) {

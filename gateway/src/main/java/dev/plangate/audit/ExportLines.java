@@ -1,5 +1,6 @@
 package dev.plangate.audit;
 
+import dev.plangate.document.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -7,6 +8,8 @@ import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.function.Consumer;
 
@@ -16,6 +19,15 @@ public final class ExportLines {
     private static final int LONGEST_LINE = 4 << 20;
 
     private ExportLines() {}
+
+    /** Throws {@link BadInputException}. */
+    public static void forEach(Path file, Consumer<byte[]> action) {
+        try (InputStream in = Files.newInputStream(file)) {
+            forEach(in, action);
+        } catch (IOException e) {
+            throw BadInputException.cannot("read", file, e);
+        }
+    }
 
     public static void forEach(InputStream in, Consumer<byte[]> action) throws IOException {
         Reader reader = decode(in);

@@ -5,6 +5,7 @@ import com.google.re2j.Pattern;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
+import dev.plangate.io.Disk;
 import dev.plangate.rego.OwnRules;
 import dev.plangate.rego.builtin.Builtins;
 import java.io.IOException;
@@ -67,12 +68,7 @@ public final class BundleBuilder {
             try {
                 return new BundleBuilder(opa, folder, work).build(options);
             } finally {
-                try (Stream<Path> left = Files.list(work)) {
-                    for (Path file : left.toList()) {
-                        Files.delete(file);
-                    }
-                }
-                Files.delete(work);
+                Disk.deleteTree(work);
             }
         } catch (IOException e) {
             throw BadInputException.cannot("build", folder, e);

@@ -3,14 +3,12 @@ package dev.plangate.bundle;
 import dev.plangate.config.BundleSettings;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Sha256;
+import dev.plangate.io.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.UUID;
 
 /** Archives on the disk. Every failure is a {@link BadInputException}. */
 public final class BundleFiles {
@@ -32,14 +30,8 @@ public final class BundleFiles {
 
     /** The file changes at once or not at all, since a gateway may be watching it. */
     public static void write(Path file, byte[] archive) {
-        Path draft = file.resolveSibling(".new-" + UUID.randomUUID() + ".tmp");
         try {
-            try {
-                Files.write(draft, archive, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            Disk.replace(file, archive);
         } catch (IOException e) {
             throw BadInputException.cannot("write", file, e);
         }

@@ -84,9 +84,7 @@ final class SetupWarnings {
         oidc.issuers().forEach((name, issuer) -> {
             URI keys = issuer.keys().url();
             URI source = keys != null || issuer.keys().file() != null ? keys : URI.create(issuer.id());
-            if (source != null
-                    && source.getScheme().equals("http")
-                    && !LocalOrigins.isLoopback(source.getRawAuthority())) {
+            if (isInClear(source)) {
                 add(
                         Code.ISSUER_WITHOUT_TLS,
                         "oidc.issuers." + name + ": its keys are fetched in clear, so whoever is on the way could sign"
@@ -126,16 +124,19 @@ final class SetupWarnings {
                 place + ".auth.tls",
                 auth.route() == null ? null : auth.route().tls().own());
         URI issuer = auth.issuer() == null ? null : URI.create(auth.issuer());
-        boolean inClear = Stream.of(http.url(), issuer, auth.tokenUrl(), auth.authorizationUrl())
-                .anyMatch(url -> url != null
-                        && url.getScheme().equalsIgnoreCase("http")
-                        && !LocalOrigins.isLoopback(url.getRawAuthority()));
-        if (inClear) {
+        if (Stream.of(http.url(), issuer, auth.tokenUrl(), auth.authorizationUrl())
+                .anyMatch(SetupWarnings::isInClear)) {
             add(
                     Code.TOKEN_WITHOUT_TLS,
                     place
                             + ": it or its authorization server is on plain HTTP, so tokens cross the network in clear; use https");
         }
+    }
+
+    private static boolean isInClear(@Nullable URI url) {
+        return url != null
+                && url.getScheme().equalsIgnoreCase("http")
+                && !LocalOrigins.isLoopback(url.getRawAuthority());
     }
 
     private void key(String holder, KeyDigest key) {

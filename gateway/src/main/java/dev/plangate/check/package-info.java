@@ -1,4 +1,7 @@
-/** What a valid configuration leaves unprotected, or probably does not mean. */
+/**
+ * What a valid configuration leaves unprotected, or probably does not mean. {@link Warnings} gathers them, from one
+ * class for each kind.
+ */
 @NullMarked
 package dev.plangate.check;
 

@@ -71,9 +71,7 @@ final class AuditCommand {
             });
             // A cut export would still verify, so it must not pass for a whole one.
             if (out.checkError()) {
-                invocation
-                        .err()
-                        .println("plangate: the export is incomplete, because its output could not be written.");
+                invocation.warn("the export is incomplete, because its output could not be written.");
                 return ExitCode.REFUSED;
             }
             return ExitCode.FINE;

@@ -7,7 +7,6 @@ import dev.plangate.config.SigningKeys;
 import dev.plangate.config.StoreSettings;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
 import dev.plangate.key.KeyRing;
 import dev.plangate.store.sqlite.SqliteBackup;
 import java.nio.file.Path;
@@ -45,10 +44,7 @@ final class BackupCommands {
                 invocation.printJson(
                         Json.object().put("backup", file.toString()).put("signing_key", key.toString()));
             } else {
-                invocation
-                        .out()
-                        .println(SafeText.visible(
-                                "Wrote " + file + ". Restoring it takes " + key + ", which is not in it."));
+                invocation.print("Wrote " + file + ". Restoring it takes " + key + ", which is not in it.");
             }
             return ExitCode.FINE;
         }

@@ -13,7 +13,6 @@ import dev.plangate.config.TokenIssuer;
 import dev.plangate.config.Transport;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
 import dev.plangate.document.WireNames;
 import dev.plangate.grant.PolicyRules;
 import java.nio.file.Files;
@@ -63,7 +62,7 @@ final class CheckCommand implements Callable<Integer> {
             Configuration configuration, @Nullable String keyId, @Nullable BundleCheck bundle, List<Warning> warnings) {
         PolicyRules rules = configuration.policy().rules();
         OpaSettings opa = configuration.policy().opa();
-        line(invocation.configurationFile() + " is valid.");
+        invocation.print(invocation.configurationFile() + " is valid.");
         configuration
                 .listeners()
                 .byName()
@@ -87,7 +86,7 @@ final class CheckCommand implements Callable<Integer> {
         if (bundle != null) {
             row("bundle", bundle.summary());
         }
-        warnings.forEach(warning -> line("warning: " + warning.message()));
+        warnings.forEach(warning -> invocation.print("warning: " + warning.message()));
     }
 
     private static Map<String, TokenIssuer> issuersOf(Configuration configuration) {
@@ -126,10 +125,6 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private void row(String label, String value) {
-        line(String.format("  %-8s %s", label, value));
-    }
-
-    private void line(String text) {
-        invocation.out().println(SafeText.visible(text));
+        invocation.print(String.format("  %-8s %s", label, value));
     }
 }

@@ -7,7 +7,6 @@ import dev.plangate.demo.DemoFailure;
 import dev.plangate.demo.Page;
 import dev.plangate.demo.Scene;
 import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
 import dev.plangate.host.HostEntry;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -155,7 +154,7 @@ final class DemoCommand implements Callable<Integer> {
         if (invocation.wantsJson()) {
             invocation.printJson(report(false).put("problem", why));
         }
-        invocation.err().println("plangate: " + SafeText.visible(why));
+        invocation.warn(why);
         return ExitCode.REFUSED;
     }
 

@@ -11,6 +11,7 @@ import dev.plangate.host.HostImport;
 import dev.plangate.host.StarterConfiguration;
 import dev.plangate.host.StarterFiles;
 import dev.plangate.host.StarterServer;
+import dev.plangate.io.OwnJvm;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +78,7 @@ final class ImportCommand implements Callable<Integer> {
             return List.of("plangate");
         }
         return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                OwnJvm.program(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-jar",
@@ -86,10 +87,10 @@ final class ImportCommand implements Callable<Integer> {
 
     private void print(Host from, HostImport imported, StarterFiles files, HostEntry entry) {
         Path file = invocation.configurationFile();
-        line("Imported from " + from.title() + ": " + String.join(", ", serverNames(imported)) + ".");
-        line("Wrote " + file + ", " + files.agentKeyFile() + " and " + files.adminKeyFile() + ".");
-        line("Only tools are granted. To grant a server's prompts and resources, uncomment those lines in " + file
-                + ".");
+        invocation.print("Imported from " + from.title() + ": " + String.join(", ", serverNames(imported)) + ".");
+        invocation.print("Wrote " + file + ", " + files.agentKeyFile() + " and " + files.adminKeyFile() + ".");
+        invocation.print("Only tools are granted. To grant a server's prompts and resources, uncomment those lines in "
+                + file + ".");
         section("Values that may be secret are in files that only you can read:", secretFiles(imported));
         section("Left out; these stay in the host's file:", lines(imported.leftOut()));
         section("Changed or not carried over:", lines(imported.notes()));
@@ -151,13 +152,9 @@ final class ImportCommand implements Callable<Integer> {
 
     private void section(String heading, List<String> items) {
         if (!items.isEmpty()) {
-            line("");
-            line(heading);
-            items.forEach(item -> line("  " + item));
+            invocation.print("");
+            invocation.print(heading);
+            items.forEach(item -> invocation.print("  " + item));
         }
-    }
-
-    private void line(String text) {
-        invocation.out().println(SafeText.visible(text));
     }
 }

@@ -34,7 +34,7 @@ final class InventoryText {
                     tier,
                     source(tool, "consequence"),
                     tool.path("contract").path("blast_radius").asString() + " (" + source(tool, "blast_radius") + ")",
-                    ToolsCommand.shortDigest(tool)));
+                    ToolListing.shortDigest(tool)));
             details(tool).forEach(detail -> lines.add("    " + SafeText.visible(detail)));
         }
         return lines;

@@ -72,9 +72,19 @@ final class Invocation {
         return json;
     }
 
+    /** One line, with whatever could steer a terminal spelled out. */
+    void print(String line) {
+        out.println(SafeText.visible(line));
+    }
+
+    /** The same on standard error, under the program's name. */
+    void warn(String line) {
+        err.println("plangate: " + SafeText.visible(line));
+    }
+
     /** Prints the value on one line. */
     void printJson(JsonNode value) {
-        out.println(SafeText.visible(Json.text(value)));
+        print(Json.text(value));
     }
 
     /** A command line that does not parse may stop before {@code --json} is read. */
@@ -91,7 +101,7 @@ final class Invocation {
                     .put("message", why);
             printJson(failure);
         }
-        err.println("plangate: " + SafeText.visible(why));
+        warn(why);
         return status;
     }
 

@@ -26,7 +26,6 @@ import picocli.CommandLine.Option;
             RotationCommands.RenewDigests.class
         })
 final class KeysCommand {
-
     @Command(name = "new", description = "Print a fresh key for an agent or a person, and its key_sha256.")
     static final class New implements Callable<Integer> {
         private final Invocation invocation;
@@ -73,10 +72,8 @@ final class KeysCommand {
                         .put("file", file.toString())
                         .set("jwk", key.verifyingKey().toJwk()));
             } else {
-                invocation
-                        .out()
-                        .println("Wrote " + file + " (key id "
-                                + key.verifyingKey().id() + ").");
+                invocation.print(
+                        "Wrote  " + file + " (key id " + key.verifyingKey().id() + ").");
             }
         }
     }

@@ -8,7 +8,6 @@ import dev.plangate.console.ConsoleClient;
 import dev.plangate.console.ConsoleException;
 import dev.plangate.console.ConsoleTrust;
 import dev.plangate.document.BadInputException;
-import dev.plangate.document.SafeText;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.URI;
@@ -71,11 +70,11 @@ abstract class PersonCommand implements Callable<Integer> {
     }
 
     final void print(String line) {
-        invocation.out().println(SafeText.visible(line));
+        invocation.print(line);
     }
 
     final void warn(String line) {
-        invocation.err().println("plangate: " + SafeText.visible(line));
+        invocation.warn(line);
     }
 
     final int refuse(String why) {

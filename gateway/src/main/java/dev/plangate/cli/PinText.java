@@ -61,8 +61,8 @@ final class PinText {
     private void diff(JsonNode diff) {
         field(
                 "Compared",
-                ToolsCommand.shortened(diff.path("from").asString()) + " to "
-                        + ToolsCommand.shortened(diff.path("to").asString()));
+                ToolListing.shortened(diff.path("from").asString()) + " to "
+                        + ToolListing.shortened(diff.path("to").asString()));
         if (diff.path("definition").isEmpty()) {
             field("Definition", "the same");
         }

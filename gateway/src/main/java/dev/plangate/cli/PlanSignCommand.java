@@ -65,7 +65,7 @@ final class PlanSignCommand implements Callable<Integer> {
             invocation.out().println(issued.token());
         }
         if (issued.token().length() > settings.limits().headerBytes()) {
-            invocation.err().println("plangate: the token is longer than limits.header_bytes; send it in params._meta");
+            invocation.warn("the token is longer than limits.header_bytes; send it in params._meta");
         }
         if (TokenNames.issuerOf(agent) == null) {
             noteIfUnknown("agent", agent, settings.agentNames());
@@ -80,10 +80,8 @@ final class PlanSignCommand implements Callable<Integer> {
     /** Only a note, because a signer's configuration need not list everything that the gateway's does. */
     private void noteIfUnknown(String kind, String name, List<String> known) {
         if (!known.isEmpty() && !known.contains(name)) {
-            invocation
-                    .err()
-                    .println("plangate: the configuration has no " + kind + " " + SafeText.quote(name)
-                            + Spelling.suggestion(name, known));
+            invocation.warn(
+                    "the configuration has no " + kind + " " + SafeText.quote(name) + Spelling.suggestion(name, known));
         }
     }
 

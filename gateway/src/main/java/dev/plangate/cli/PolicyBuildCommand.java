@@ -5,7 +5,6 @@ import dev.plangate.bundle.BundleFiles;
 import dev.plangate.config.PemFile;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -62,15 +61,12 @@ final class PolicyBuildCommand implements Callable<Integer> {
             json.set("left_out", Json.array(built.leftOut()));
             invocation.printJson(json);
         } else {
-            line("Wrote " + output + (signingKey == null ? "" : ", signed") + ", with "
+            invocation.print("Wrote " + output + (signingKey == null ? "" : ", signed") + ", with "
                     + String.join(" and ", built.entrypoints()) + ". SHA-256: " + digest);
             built.leftOut()
-                    .forEach(name -> line("warning: " + name + " is left out; only data.json and data.yaml are data"));
+                    .forEach(name -> invocation.print(
+                            "warning: " + name + " is left out; only data.json and data.yaml are data"));
         }
         return ExitCode.FINE;
-    }
-
-    private void line(String text) {
-        invocation.out().println(SafeText.visible(text));
     }
 }

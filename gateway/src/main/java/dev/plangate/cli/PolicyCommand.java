@@ -24,7 +24,6 @@ import picocli.CommandLine.Parameters;
             PolicySuggestCommand.class,
         })
 final class PolicyCommand {
-
     @Command(name = "export", description = "Write the stock Rego to a folder, for an OPA server. Overwrites nothing.")
     static final class Export implements Callable<Integer> {
         private final Invocation invocation;
@@ -53,7 +52,7 @@ final class PolicyCommand {
                 invocation.printJson(
                         Json.object().put("folder", folder.toString()).set("files", Json.array(sources.keySet())));
             } else {
-                invocation.out().println("The stock Rego is in " + folder + " (" + sources.size() + " files).");
+                invocation.print("The stock Rego is in " + folder + " (" + sources.size() + " files).");
             }
             return ExitCode.FINE;
         }

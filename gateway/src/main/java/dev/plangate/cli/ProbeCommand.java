@@ -88,9 +88,7 @@ final class ProbeCommand implements Callable<Integer> {
         } else {
             report.lines().forEach(invocation.out()::println);
             invocation.out().println();
-            invocation
-                    .out()
-                    .println(SafeText.visible("Wrote " + html + ", and " + contracts + " for a server's `contracts`."));
+            invocation.print("Wrote " + html + ", and " + contracts + " for a server's `contracts`.");
         }
         return report.findings().contradicted().isEmpty() ? ExitCode.FINE : ExitCode.REFUSED;
     }

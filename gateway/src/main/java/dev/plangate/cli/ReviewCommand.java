@@ -88,8 +88,7 @@ final class ReviewCommand implements Callable<Integer> {
         Report report = accepted == null ? found : accepted.applyTo(found);
         invocation.out().print(chosen.write(report));
         invocation.out().flush();
-        report.errors()
-                .forEach(fault -> invocation.err().println("plangate: " + SafeText.visible(report.describe(fault))));
+        report.errors().forEach(fault -> invocation.warn(report.describe(fault)));
         if (!report.errors().isEmpty()) {
             return ExitCode.BAD_INPUT;
         }
@@ -147,10 +146,7 @@ final class ReviewCommand implements Callable<Integer> {
                     .filter(pin -> others.contains(pin.server()))
                     .forEach(pin -> names.add(pin.tool()));
         } catch (StoreException e) {
-            invocation
-                    .err()
-                    .println("plangate: other servers' tool names were not read from the store: "
-                            + SafeText.visible(String.valueOf(e.getMessage())));
+            invocation.warn("other servers' tool names were not read from the store: " + e.getMessage());
         }
         names.removeIf(pin -> PinKind.of(pin) != PinKind.TOOL);
         return names;

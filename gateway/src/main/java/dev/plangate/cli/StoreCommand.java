@@ -5,7 +5,6 @@ import dev.plangate.config.PostgresAddress;
 import dev.plangate.config.SigningKeys;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
 import dev.plangate.key.KeyRing;
 import dev.plangate.store.StoreException;
 import dev.plangate.store.postgres.PostgresImport;
@@ -66,11 +65,9 @@ final class StoreCommand {
                 return;
             }
             long all = rows.values().stream().mapToLong(Long::longValue).sum();
-            invocation
-                    .out()
-                    .println(SafeText.visible("Moved " + all + " rows, " + rows.getOrDefault("audit", 0L)
-                            + " of them audit records, from " + dir + " to " + target
-                            + ". The folder is kept, and no gateway will serve it."));
+            invocation.print("Moved " + all + " rows, " + rows.getOrDefault("audit", 0L)
+                    + " of them audit records, from " + dir + " to " + target
+                    + ". The folder is kept, and no gateway will serve it.");
         }
     }
 }

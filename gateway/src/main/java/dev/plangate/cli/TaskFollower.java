@@ -63,7 +63,7 @@ final class TaskFollower {
             }
             invocation.err().println(System.lineSeparator() + "The task is cancelled.");
         } catch (ConsoleException e) {
-            invocation.err().println("plangate: the task was not cancelled: " + SafeText.visible(e.getMessage()));
+            invocation.warn("the task was not cancelled: " + e.getMessage());
         }
         invocation.err().flush();
         System.exit(ExitCode.REFUSED);

@@ -60,22 +60,22 @@ final class ToolsApproveCommand extends PersonCommand {
         Set<JsonNode> chosen = new LinkedHashSet<>();
         Set<JsonNode> blocked = new LinkedHashSet<>();
         for (ToolSelector selector : selectors) {
-            List<JsonNode> named = ToolsCommand.everything(listing).stream()
+            List<JsonNode> named = ToolListing.everything(listing).stream()
                     .filter(selector::matches)
                     .toList();
             if (named.isEmpty()) {
                 return refuse(whyNone(listing, selector) + " Nothing was approved.");
             }
             for (JsonNode tool : named) {
-                if (ToolsCommand.waits(tool)
-                        || (selector.isExact() && !ToolsCommand.status(tool).equals("approved"))) {
+                if (ToolListing.waits(tool)
+                        || (selector.isExact() && !ToolListing.status(tool).equals("approved"))) {
                     chosen.add(tool);
-                } else if (ToolsCommand.isBlocked(tool)) {
+                } else if (ToolListing.isBlocked(tool)) {
                     blocked.add(tool);
                 }
             }
         }
-        if (shown != null && !shown.equals(ToolsCommand.shown(chosen))) {
+        if (shown != null && !shown.equals(ToolListing.shown(chosen))) {
             return refuse("Nothing was approved: these are no longer the versions that were shown. Run `plangate tools"
                     + " diff` again.");
         }
@@ -99,7 +99,7 @@ final class ToolsApproveCommand extends PersonCommand {
             chosen.stream()
                     .collect(Collectors.groupingBy(
                             tool -> tool.path("server").asString(), LinkedHashMap::new, Collectors.toList()))
-                    .forEach((server, tools) -> console.approveAll(server, ToolsCommand.shown(tools))
+                    .forEach((server, tools) -> console.approveAll(server, ToolListing.shown(tools))
                             .path("items")
                             .forEach(result -> note(result, isApproved(result))));
             return;
@@ -125,10 +125,10 @@ final class ToolsApproveCommand extends PersonCommand {
         }
         if (!invocation.wantsJson()) {
             String what = ItemText.toolName(tool) + " ("
-                    + tool.path("consequence").asString() + ") at digest " + ToolsCommand.shortDigest(tool);
+                    + tool.path("consequence").asString() + ") at digest " + ToolListing.shortDigest(tool);
             print(
                     inForce
-                            ? "Approved " + what + "; it was " + ToolsCommand.status(tool) + "."
+                            ? "Approved " + what + "; it was " + ToolListing.status(tool) + "."
                             : "Yours is the first approval of " + what
                                     + ". It stays refused until another admin approves too.");
         }
@@ -149,18 +149,18 @@ final class ToolsApproveCommand extends PersonCommand {
     }
 
     private static String whyNone(JsonNode listing, ToolSelector selector) {
-        List<JsonNode> servers = ToolsCommand.servers(listing, selector::matchesServer);
+        List<JsonNode> servers = ToolListing.servers(listing, selector::matchesServer);
         if (servers.isEmpty()) {
-            return ToolsCommand.noSuchServer(listing, selector.server());
+            return ToolListing.noSuchServer(listing, selector.server());
         }
-        List<String> names = ToolsCommand.everything(listing).stream()
+        List<String> names = ToolListing.everything(listing).stream()
                 .filter(tool -> selector.matchesServer(tool.path("server").asString()))
                 .map(ItemText::toolName)
                 .toList();
         return servers.stream()
-                .flatMap(server -> ToolsCommand.outage(server).stream())
+                .flatMap(server -> ToolListing.outage(server).stream())
                 .findFirst()
-                .orElseGet(() -> ToolsCommand.sentence("No tool matches " + SafeText.quote(selector.toString())
+                .orElseGet(() -> ToolListing.sentence("No tool matches " + SafeText.quote(selector.toString())
                         + Spelling.suggestion(selector.toString(), names)));
     }
 }

@@ -47,9 +47,9 @@ final class ToolsDiffCommand extends PersonCommand {
 
     private int waiting(ConsoleClient console, ToolSelector selector) {
         JsonNode listing = console.tools();
-        List<JsonNode> servers = ToolsCommand.servers(listing, selector::matchesServer);
+        List<JsonNode> servers = ToolListing.servers(listing, selector::matchesServer);
         if (servers.isEmpty() && !words.isEmpty()) {
-            return refuse(ToolsCommand.noSuchServer(listing, selector.server()));
+            return refuse(ToolListing.noSuchServer(listing, selector.server()));
         }
         List<JsonNode> waiting = servers.stream()
                 .flatMap(server -> console.pins(server.path("name").asString())
@@ -57,11 +57,11 @@ final class ToolsDiffCommand extends PersonCommand {
                         .valueStream())
                 .filter(selector::matches)
                 .toList();
-        List<JsonNode> approvable = waiting.stream().filter(ToolsCommand::waits).toList();
-        servers.forEach(server -> ToolsCommand.outage(server).ifPresent(this::warn));
+        List<JsonNode> approvable = waiting.stream().filter(ToolListing::waits).toList();
+        servers.forEach(server -> ToolListing.outage(server).ifPresent(this::warn));
         if (invocation.wantsJson()) {
             invocation.printJson(Json.object()
-                    .put("shown", ToolsCommand.shown(approvable))
+                    .put("shown", ToolListing.shown(approvable))
                     .set("waiting", Json.array().addAll(waiting)));
         } else {
             waiting.forEach(this::printItem);
@@ -77,10 +77,10 @@ final class ToolsDiffCommand extends PersonCommand {
         JsonNode history = console.versions(selector.server(), selector.tool(), from, to);
         List<JsonNode> unapproved = history.path("offered")
                 .valueStream()
-                .filter(item -> !ToolsCommand.status(item).equals("approved"))
+                .filter(item -> !ToolListing.status(item).equals("approved"))
                 .toList();
         if (invocation.wantsJson()) {
-            invocation.printJson(history.asObject().put("shown", ToolsCommand.shown(unapproved)));
+            invocation.printJson(history.asObject().put("shown", ToolListing.shown(unapproved)));
         } else {
             boolean chosen = from != null || to != null;
             if (!chosen) {
@@ -95,7 +95,7 @@ final class ToolsDiffCommand extends PersonCommand {
             history.path("versions").forEach(version -> print(line(version)));
             printNextStep(chosen ? List.of() : unapproved);
         }
-        return unapproved.stream().anyMatch(item -> ToolsCommand.waits(item) || ToolsCommand.isBlocked(item))
+        return unapproved.stream().anyMatch(item -> ToolListing.waits(item) || ToolListing.isBlocked(item))
                 ? ExitCode.REFUSED
                 : ExitCode.FINE;
     }
@@ -110,8 +110,8 @@ final class ToolsDiffCommand extends PersonCommand {
         if (!approvable.isEmpty()) {
             String what = words.isEmpty() ? "*" : String.join("/", words);
             print("To approve exactly this: plangate tools approve '" + what.replace("'", "'\\''") + "' --shown "
-                    + ToolsCommand.shown(approvable)
-                    + (approvable.stream().anyMatch(ToolsCommand::isBlocked) ? " --despite-block REASON" : ""));
+                    + ToolListing.shown(approvable)
+                    + (approvable.stream().anyMatch(ToolListing::isBlocked) ? " --despite-block REASON" : ""));
         }
     }
 
@@ -122,7 +122,7 @@ final class ToolsDiffCommand extends PersonCommand {
         } else if (version.path("denied_by").isString()) {
             state = "denied by " + version.path("denied_by").asString();
         }
-        return "  " + ToolsCommand.shortDigest(version) + "  "
+        return "  " + ToolListing.shortDigest(version) + "  "
                 + version.path("first_seen").asString() + "  " + state
                 + (version.path("offered").asBoolean() ? ", on offer" : "");
     }

@@ -8,10 +8,11 @@ import dev.plangate.document.CanonicalJson;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
 import dev.plangate.document.TextFile;
+import dev.plangate.io.Disk;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +49,10 @@ final class ToolsLockCommand extends PersonCommand {
         Lock approved = LockFile.read(Field.root(console.lock()));
         List<String> problems = new ArrayList<>(check ? differences(written, approved) : List.of());
         JsonNode listing = console.tools();
-        listing.path("servers").forEach(server -> ToolsCommand.outage(server).ifPresent(problems::add));
-        ToolsCommand.everything(listing).stream()
-                .filter(item -> ToolsCommand.waits(item) || ToolsCommand.isBlocked(item))
-                .forEach(item -> problems.add(ItemText.toolName(item) + " is " + ToolsCommand.status(item)
+        listing.path("servers").forEach(server -> ToolListing.outage(server).ifPresent(problems::add));
+        ToolListing.everything(listing).stream()
+                .filter(item -> ToolListing.waits(item) || ToolListing.isBlocked(item))
+                .forEach(item -> problems.add(ItemText.toolName(item) + " is " + ToolListing.status(item)
                         + ", so the version on offer is not locked."));
         if (!check) {
             write(path, LockFile.text(approved));
@@ -114,14 +115,7 @@ final class ToolsLockCommand extends PersonCommand {
                     path, "this is no lock file, so it was not overwritten; remove it, or name another");
         }
         try {
-            Path target = Files.exists(path) ? path.toRealPath() : path;
-            Path draft = target.resolveSibling(
-                    target.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
-            try {
-                Files.move(Files.writeString(draft, text), target, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            Disk.replace(Files.exists(path) ? path.toRealPath() : path, text.getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw BadInputException.cannot("write", path, e);
         }

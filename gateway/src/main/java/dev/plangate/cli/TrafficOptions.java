@@ -1,20 +1,13 @@
 package dev.plangate.cli;
 
+import dev.plangate.audit.AuditFilters;
 import dev.plangate.audit.ExportLines;
 import dev.plangate.document.BadInputException;
-import dev.plangate.document.Durations;
 import dev.plangate.document.SafeText;
 import dev.plangate.rollout.PastCall;
 import dev.plangate.rollout.Traffic;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -54,34 +47,23 @@ final class TrafficOptions {
             read(export, traffic);
         }
         if (traffic.unreadable() > 0) {
-            invocation
-                    .err()
-                    .println("plangate: passed over " + traffic.unreadable() + " lines that are no audit record, from"
-                            + " line " + traffic.firstUnreadableLine() + " on; see `plangate audit verify`");
+            invocation.warn("passed over " + traffic.unreadable() + " lines that are no audit record, from line "
+                    + traffic.firstUnreadableLine() + " on; see `plangate audit verify`");
         }
     }
 
     private static void read(Path file, Traffic traffic) {
-        try (InputStream in = Files.newInputStream(file)) {
-            ExportLines.forEach(in, traffic);
-        } catch (IOException e) {
-            throw BadInputException.cannot("read", file, e);
-        }
+        ExportLines.forEach(file, traffic);
         if (traffic.records() == 0) {
             throw new BadInputException(file, "holds no audit record; expected the output of `plangate audit export`");
         }
     }
 
     private static Instant time(String option, String text) {
-        try {
-            return Durations.parse(text)
-                    .map(Instant.now()::minus)
-                    .orElseGet(() -> text.contains("T")
-                            ? OffsetDateTime.parse(text).toInstant()
-                            : LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant());
-        } catch (DateTimeException e) {
-            throw new BadInputException(option + ": " + SafeText.quote(text)
-                    + " is not a time; write an age such as 7d, a date such as 2026-01-31, or 2026-01-31T12:00:00Z");
-        }
+        return AuditFilters.time(text, Instant.now())
+                .orElseThrow(
+                        () -> new BadInputException(
+                                option + ": " + SafeText.quote(text)
+                                        + " is not a time; write an age such as 7d, a date such as 2026-01-31, or 2026-01-31T12:00:00Z"));
     }
 }

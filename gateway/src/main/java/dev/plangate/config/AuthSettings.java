@@ -67,6 +67,7 @@ public record AuthSettings(
         parameters = Map.copyOf(parameters);
     }
 
+    /** The characters that RFC 6749 allows, which are also safe between the quotes of a challenge. */
     public static boolean isScope(String text) {
         return SCOPE.matches(text);
     }

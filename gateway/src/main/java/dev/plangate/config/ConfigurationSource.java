@@ -1,13 +1,7 @@
 package dev.plangate.config;
 
-import dev.plangate.document.Sha256;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -16,8 +10,6 @@ import java.util.stream.Collectors;
  * does not matter how a file was replaced. It blocks, and is for one thread at a time.
  */
 public final class ConfigurationSource {
-    private static final String UNREADABLE = "";
-
     private final Path file;
     private final ConfigurationReader reader;
     /** Each digest is taken before its file is read, so a change during the reading shows afterwards. */
@@ -55,30 +47,10 @@ public final class ConfigurationSource {
     }
 
     private void note(Path named) {
-        whenRead.computeIfAbsent(named, ConfigurationSource::digest);
+        whenRead.computeIfAbsent(named, FileDigest::of);
     }
 
     private Map<Path, String> look() {
-        return whenRead.keySet().stream().collect(Collectors.toMap(path -> path, ConfigurationSource::digest));
-    }
-
-    /** A pipe is left alone, since looking would block or use it up. */
-    private static String digest(Path path) {
-        if (!Files.isRegularFile(path)) {
-            return UNREADABLE;
-        }
-        try (InputStream in = Files.newInputStream(path)) {
-            // In pieces, since a lock file may be large and is looked at every second.
-            MessageDigest digest = Sha256.newDigest();
-            byte[] piece = new byte[8192];
-            long total = 0;
-            for (int read = in.read(piece); read >= 0 && total <= LockFile.MAX_BYTES; read = in.read(piece)) {
-                digest.update(piece, 0, read);
-                total += read;
-            }
-            return HexFormat.of().formatHex(digest.digest());
-        } catch (IOException e) {
-            return UNREADABLE;
-        }
+        return whenRead.keySet().stream().collect(Collectors.toMap(path -> path, FileDigest::of));
     }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record FoundSource(
         String name, @Nullable Npm npm, @Nullable URI url, boolean sse) {
     private static final String HOME = "/home/sandbox";
-    private static final int NOBODY = 65534;
+
     private static final Duration TIMEOUT = Duration.ofMinutes(15);
     private static final Duration IDLE = Duration.ofMinutes(10);
 
@@ -128,8 +128,8 @@ public record FoundSource(
                 HOME,
                 SandboxSettings.DEFAULT_MEMORY,
                 SandboxSettings.DEFAULT_PROCESSES,
-                NOBODY,
-                NOBODY);
+                SandboxSettings.NOBODY,
+                SandboxSettings.NOBODY);
     }
 
     public static ServerSettings settings(

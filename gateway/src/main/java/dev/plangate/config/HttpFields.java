@@ -2,6 +2,7 @@ package dev.plangate.config;
 
 import com.google.re2j.Pattern;
 import dev.plangate.document.Field;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HashMap;
@@ -50,6 +51,11 @@ public final class HttpFields {
         }
         String text = url.toString();
         return text.endsWith("/") ? URI.create(text.substring(0, text.length() - 1)) : url;
+    }
+
+    /** For the parts of a URL in which a plus sign is itself. Throws {@link IllegalArgumentException}. */
+    static String percentDecoded(String text) {
+        return QueryStringDecoder.decodeComponent(text.replace("+", "%2B"));
     }
 
     static String origin(URI url) {

@@ -1,6 +1,5 @@
 package dev.plangate.config;
 
-import com.google.re2j.Pattern;
 import dev.plangate.decision.Agent;
 import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads agents and people together, so that no key can stand for two of them. */
 final class IdentityReader {
-    private static final Pattern SHA256 = Pattern.compile("[0-9a-f]{64}");
     private static final String EMPTY_KEY = "the key is empty; `plangate keys new` makes one";
 
     private enum Runs {
@@ -104,7 +102,7 @@ final class IdentityReader {
 
     private KeyDigest fromDigest(Field field) {
         String digest = file.asText(field).toLowerCase(Locale.ROOT);
-        if (!SHA256.matches(digest)) {
+        if (!Sha256.isHex(digest)) {
             throw field.error("expected the key's SHA-256 as 64 hexadecimal digits");
         }
         if (digest.equals(Sha256.hex(""))) {

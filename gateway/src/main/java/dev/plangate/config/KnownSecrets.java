@@ -79,10 +79,30 @@ public record KnownSecrets(List<String> values, Set<String> digests) {
             for (Matcher password = PASSWORD_IN_URL.matcher(text); password.find(); ) {
                 values.add(password.group(1));
             }
+            if (name.equals("postgres") || name.equals("proxy")) {
+                takePassword(text);
+            }
             for (Matcher pair = ASSIGNMENT.matcher(text); pair.find(); ) {
                 if (holdsSecret(pair.group(1))) {
                     values.add(pair.group(2));
                 }
+            }
+        }
+
+        /** As these keys' readers take it: up to the last @, and with its escapes undone. */
+        private void takePassword(String address) {
+            int scheme = address.indexOf("://");
+            int colon = address.indexOf(':', scheme < 0 ? 0 : scheme + 1);
+            int at = address.lastIndexOf('@');
+            if (colon < 0 || at < colon) {
+                return;
+            }
+            String password = address.substring(colon + 1, at);
+            values.add(password);
+            try {
+                values.add(HttpFields.percentDecoded(password));
+            } catch (IllegalArgumentException e) {
+                // Its own reader refuses it, and says why.
             }
         }
 

@@ -59,12 +59,12 @@ public record OidcSettings(@Nullable URI resource, Map<String, TokenIssuer> issu
     }
 
     /** The issuer whose tokens could give an agent this name. */
-    public Optional<TokenIssuer> ofAgent(String name) {
+    Optional<TokenIssuer> ofAgent(String name) {
         return of(name).filter(TokenIssuer::agents);
     }
 
     /** The issuer at which a person of this name could sign in. */
-    public Optional<TokenIssuer> ofPerson(String name) {
+    Optional<TokenIssuer> ofPerson(String name) {
         return of(name).filter(issuer -> issuer.login() != null && TokenNames.personOf(name) == null);
     }
 

@@ -1,7 +1,6 @@
 package dev.plangate.config;
 
 import dev.plangate.document.Field;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
@@ -132,7 +131,7 @@ public record PostgresAddress(List<Host> hosts, String database, Map<String, Str
 
     private static String decode(String text) {
         try {
-            return QueryStringDecoder.decodeComponent(text.replace("+", "%2B"));
+            return HttpFields.percentDecoded(text);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("write a % in the URL as %25");
         }

@@ -19,7 +19,7 @@ public final class PrivateFiles {
     private PrivateFiles() {}
 
     /** Creates the folder and any missing parent. Those that exist keep their permissions. */
-    public static void createFolder(Path folder) throws IOException {
+    static void createFolder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder, permissions(folder, "rwx------"));
         }

@@ -1,6 +1,5 @@
 package dev.plangate.config;
 
-import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
@@ -44,7 +43,7 @@ public record ProxyServer(URI url, @Nullable String authorization) {
     private static String basic(String userInfo) {
         String pair;
         try {
-            pair = QueryStringDecoder.decodeComponent(userInfo.replace("+", "%2B"));
+            pair = HttpFields.percentDecoded(userInfo);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("write a % in the user or password as %25; " + FORM);
         }

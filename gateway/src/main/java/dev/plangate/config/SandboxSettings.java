@@ -27,9 +27,12 @@ public record SandboxSettings(
     public static final long DEFAULT_MEMORY = 1L << 30;
     public static final int DEFAULT_PROCESSES = 256;
 
+    /** The user and the group that own no file. */
+    public static final int NOBODY = 65534;
+
     private static final long LEAST_MEMORY = 16L << 20;
     private static final long MOST_MEMORY = 1L << 40;
-    private static final String NOBODY = "65534:65534";
+
     private static final Pattern USER = Pattern.compile("([1-9][0-9]{0,8})(?::([1-9][0-9]{0,8}))?");
 
     /** Null for a server without one. */
@@ -43,7 +46,7 @@ public record SandboxSettings(
             return null;
         }
         Section.SANDBOX.check(sandbox);
-        Matcher user = USER.matcher(sandbox.get("user").or(NOBODY, file::asText));
+        Matcher user = USER.matcher(sandbox.get("user").or(Integer.toString(NOBODY), file::asText));
         if (!user.matches()) {
             throw sandbox.get("user").error("expected UID or UID:GID in numbers other than 0, such as \"1000:1000\"");
         }

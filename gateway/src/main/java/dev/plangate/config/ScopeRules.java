@@ -34,9 +34,8 @@ public record ScopeRules(boolean ignored, Map<String, List<String>> meanings, Li
         return new ScopeRules(false, meanings, forHosts.isPresent() ? told : List.copyOf(meanings.keySet()));
     }
 
-    /** The characters that RFC 6749 allows, which are also safe between the quotes of a challenge. */
     static String check(String scope, Field place) {
-        if (scope.isEmpty() || !scope.chars().allMatch(c -> c > ' ' && c <= '~' && c != '"' && c != '\\')) {
+        if (!AuthSettings.isScope(scope)) {
             throw place.error("a scope is ASCII, with no space, quote or backslash");
         }
         return scope;

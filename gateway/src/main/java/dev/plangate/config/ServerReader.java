@@ -32,6 +32,7 @@ final class ServerReader {
 
     private ServerSettings server(String name, Field server) {
         ServerSettings.checkName(name, server);
+        // The prefix comes first, so that a gateway without discovery does not load that class.
         if (name.startsWith(FoundTool.PREFIX) && FoundTool.isServer(name)) {
             throw server.error("names of this form are kept for discovered servers; choose another");
         }

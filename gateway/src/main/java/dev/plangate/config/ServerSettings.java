@@ -40,9 +40,13 @@ public record ServerSettings(
         return transport instanceof Transport.Http http ? http.auth() : null;
     }
 
+    public static boolean isName(String text) {
+        return NAME.matches(text);
+    }
+
     /** Gives the name back, or throws the place's error when a server cannot have it. */
     public static String checkName(String name, Field place) {
-        if (!NAME.matches(name)) {
+        if (!isName(name)) {
             throw place.error("a server's name has letters, digits, - and _, without __ and not ending in _,"
                     + " because tools are named SERVER__TOOL");
         }

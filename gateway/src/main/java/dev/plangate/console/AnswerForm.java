@@ -5,8 +5,8 @@ import dev.plangate.approval.PlanAnswer;
 import dev.plangate.card.Edits;
 import dev.plangate.document.Field;
 import dev.plangate.document.Json;
+import dev.plangate.io.Body;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** A person's answer as it arrives, from the API or from a page's form. */
@@ -14,12 +14,8 @@ record AnswerForm(
         Choice choice, @Nullable String note, @Nullable String card, Edits edits) {
     private static final int LONGEST_NOTE = 1_000;
 
-    static AnswerForm ofJson(String body) {
-        try {
-            return read(Json.parse(body));
-        } catch (JacksonException e) {
-            throw Problem.badRequest("The body is not well-formed JSON, or repeats a key. Send {\"answer\": \"...\"}.");
-        }
+    static AnswerForm of(Body body) {
+        return read(JsonBody.parse(body, "{\"answer\": \"...\"}"));
     }
 
     static AnswerForm of(Parameters form) {

@@ -15,9 +15,8 @@ record Audience(List<PersonRole> roles) {
     /** For routes that decide item by item, as the queue does. */
     static final Audience EVERY_PERSON = new Audience(List.of());
 
-    static Audience of(PersonRole... roles) {
-        return new Audience(List.of(roles));
-    }
+    static final Audience ADMINS = new Audience(List.of(PersonRole.ADMIN));
+    static final Audience OVERSEERS = new Audience(List.of(PersonRole.ADMIN, PersonRole.AUDITOR));
 
     boolean includes(Person person) {
         return roles.isEmpty() || roles.stream().anyMatch(person::has);

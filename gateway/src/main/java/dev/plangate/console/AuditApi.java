@@ -20,7 +20,7 @@ final class AuditApi extends Feature {
 
     @Override
     void mount(Mounts on) {
-        on.api(AuditDesk.READERS)
+        on.api(Audience.OVERSEERS)
                 .get("/api/v1/audit", (person, request, id) -> find(request.query()))
                 .get("/api/v1/audit/counts", (person, request, id) -> count(request.query()))
                 .get("/api/v1/audit/export", (person, request, id) -> desk.export(request.query()))

@@ -3,7 +3,6 @@ package dev.plangate.console;
 import dev.plangate.audit.AuditFilters;
 import dev.plangate.audit.CallStory;
 import dev.plangate.audit.ExportFormat;
-import dev.plangate.config.PersonRole;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Durations;
 import dev.plangate.document.WireNames;
@@ -30,7 +29,6 @@ import java.util.stream.Stream;
 
 /** What the audit pages and routes share. Whatever waits for several searches does so on workers of its own. */
 final class AuditDesk {
-    static final Audience READERS = Audience.of(PersonRole.ADMIN, PersonRole.AUDITOR);
     static final int MOST_EXPORTED = 50_000;
 
     private static final int MOST_EXPORTED_BYTES = 32 << 20;

@@ -19,8 +19,8 @@ final class AuditPages extends Feature {
 
     @Override
     void mount(Mounts on) {
-        on.link(60, new Link("audit", "Audit", "search"), AuditDesk.READERS);
-        on.pages(AuditDesk.READERS)
+        on.link(60, new Link("audit", "Audit", "search"), Audience.OVERSEERS);
+        on.pages(Audience.OVERSEERS)
                 .get("/audit", (visit, request, id) -> search(visit, request.query()))
                 .get("/audit/export", (visit, request, id) -> desk.export(request.query()))
                 .get(

@@ -12,7 +12,6 @@ import java.math.BigDecimal;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -112,13 +111,8 @@ final class BoundsApi extends Feature {
     }
 
     private static CompletableFuture<Field> body(Request request, String... keys) {
-        return request.body().thenApply(body -> {
-            try {
-                return Field.root(Json.parse(body.text())).allowOnly(keys);
-            } catch (JacksonException e) {
-                throw Problem.badRequest(
-                        "The body is not well-formed JSON, or repeats a key. Send {\"scope\": \"agent\", \"name\": \"...\"}.");
-            }
-        });
+        String example = "{\"scope\": \"agent\", \"name\": \"...\"}";
+        return request.body()
+                .thenApply(body -> Field.root(JsonBody.parse(body, example)).allowOnly(keys));
     }
 }

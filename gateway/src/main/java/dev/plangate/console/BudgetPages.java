@@ -1,6 +1,5 @@
 package dev.plangate.console;
 
-import dev.plangate.config.PersonRole;
 import dev.plangate.console.page.Link;
 import java.util.Map;
 
@@ -14,9 +13,8 @@ final class BudgetPages extends Feature {
 
     @Override
     void mount(Mounts on) {
-        Audience overseers = Audience.of(PersonRole.ADMIN, PersonRole.AUDITOR);
-        on.link(40, new Link("budgets", "Budgets", "gauge"), overseers);
-        on.pages(overseers)
+        on.link(40, new Link("budgets", "Budgets", "gauge"), Audience.OVERSEERS);
+        on.pages(Audience.OVERSEERS)
                 .get(
                         "/budgets",
                         (visit, request, id) -> use.current(visit.person())

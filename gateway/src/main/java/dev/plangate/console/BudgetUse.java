@@ -21,13 +21,9 @@ final class BudgetUse {
         this.store = store;
     }
 
-    static boolean maySee(Person person) {
-        return Permissions.seesEverything(person);
-    }
-
     /** In the configuration's order. */
     CompletableFuture<List<BudgetStore.Use>> current(Person person) {
-        if (!maySee(person)) {
+        if (!Permissions.seesEverything(person)) {
             throw Problem.forbidden("Only an admin or an auditor may see budgets.");
         }
         return Futures.all(configuration.get().policy().budgets().all().stream()

@@ -71,7 +71,7 @@ public final class ConnectionDesk {
 
     CompletableFuture<Connections.Ending> disconnect(Person by, String server, String holder) {
         if (!holder.equals(by.name())) {
-            Audience.of(PersonRole.ADMIN).require(by);
+            Audience.ADMINS.require(by);
         }
         ServerSettings settings = named(server);
         return connections.get().disconnect(settings, holder, by.name());

@@ -2,7 +2,6 @@ package dev.plangate.console;
 
 import dev.plangate.approval.ApprovalQueue;
 import dev.plangate.approval.PlanBook;
-import dev.plangate.audit.AuditRecords;
 import dev.plangate.catalog.Catalog;
 import dev.plangate.config.Configuration;
 import dev.plangate.io.Workers;
@@ -23,9 +22,4 @@ record ConsoleParts(
         ApprovalQueue queue,
         PlanBook plans,
         Workers workers,
-        Clock clock) {
-
-    AuditRecords records() {
-        return new AuditRecords(clock);
-    }
-}
+        Clock clock) {}

@@ -112,8 +112,7 @@ public final class ConsoleService implements HttpService, AutoCloseable {
         add(new TaskPages(() -> tasks.get()));
         add(new TaskApi(() -> tasks.get()));
         add(personalKeys);
-        Features.of(new ConsoleParts(
-                        () -> settings.configuration(), store, catalog, queue, plans.book(workers), workers, clock))
+        Features.of(new ConsoleParts(current, store, catalog, queue, plans.book(workers), workers, clock))
                 .forEach(this::add);
         endRevoked();
     }

@@ -1,5 +1,6 @@
 package dev.plangate.console;
 
+import dev.plangate.config.Authorities;
 import dev.plangate.config.CertificateFiles;
 import dev.plangate.config.Credential;
 import dev.plangate.config.PemFile;
@@ -11,12 +12,11 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -36,13 +36,12 @@ public final class ConsoleTrust extends X509ExtendedTrustManager {
     /** Without {@code ca}, the authorities are those of Java's trust store. Throws {@link BadInputException}. */
     public static SSLContext context(@Nullable Path configured, @Nullable Path ca, @Nullable CertificateFiles own) {
         try {
-            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            factory.init(ca == null ? null : keyStore(ca));
+            X509ExtendedTrustManager authorities =
+                    Authorities.trusting(ca == null ? List.of() : PemFile.certificates(ca));
             SslContextBuilder builder = SslContextBuilder.forClient()
                     .sslProvider(SslProvider.JDK)
                     .keyStoreType("JKS")
-                    .trustManager(
-                            new ConsoleTrust(configured, (X509ExtendedTrustManager) factory.getTrustManagers()[0]));
+                    .trustManager(new ConsoleTrust(configured, authorities));
             if (own != null) {
                 Credential credential = own.load();
                 builder.keyManager(credential.key(), credential.chain());
@@ -51,15 +50,6 @@ public final class ConsoleTrust extends X509ExtendedTrustManager {
         } catch (GeneralSecurityException | IOException e) {
             throw new BadInputException("TLS cannot be set up: " + e.getMessage());
         }
-    }
-
-    private static KeyStore keyStore(Path ca) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance("JKS");
-        store.load(null, null);
-        for (X509Certificate certificate : PemFile.certificates(ca)) {
-            store.setCertificateEntry(Integer.toString(store.size()), certificate);
-        }
-        return store;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.plangate.console;
 
 import dev.plangate.config.Configuration;
-import dev.plangate.config.PersonRole;
 import dev.plangate.console.page.Banner;
 import dev.plangate.console.page.Link;
 import dev.plangate.store.Freeze;
@@ -22,11 +21,10 @@ final class FreezePages extends Feature {
 
     @Override
     void mount(Mounts on) {
-        Audience admins = Audience.of(PersonRole.ADMIN);
-        on.link(90, new Link("freezes", "Freeze", "freeze"), admins);
+        on.link(90, new Link("freezes", "Freeze", "freeze"), Audience.ADMINS);
         on.banners(person -> CompletableFuture.completedFuture(banners()));
         on.pages(Audience.EVERY_PERSON).get("/freezes", (visit, request, id) -> show(visit));
-        on.pages(admins)
+        on.pages(Audience.ADMINS)
                 .post("/freezes", (visit, request, id) -> request.form().thenCompose(form -> freeze(visit, form)))
                 .post("/freezes/lift", (visit, request, id) -> request.form().thenCompose(form -> lift(visit, form)));
     }

@@ -5,7 +5,6 @@ import dev.plangate.catalog.CatalogSnapshot;
 import dev.plangate.catalog.Comparison;
 import dev.plangate.catalog.History;
 import dev.plangate.catalog.ServerTools;
-import dev.plangate.config.PersonRole;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Spelling;
 import dev.plangate.store.StoredPins;
@@ -15,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the server, name and versions that a request for pins is about, or throws the {@link Problem}. */
 final class PinLookup {
-    static final Audience REVIEWERS = Audience.of(PersonRole.ADMIN, PersonRole.AUDITOR);
-
     /** Versions that were not named are null. */
     record Asked(History history, StoredPins.@Nullable Version from, StoredPins.@Nullable Version to) {
         @Nullable

@@ -4,7 +4,6 @@ import dev.plangate.approval.QueueItem;
 import dev.plangate.approval.ToolItems;
 import dev.plangate.catalog.CatalogEntry;
 import dev.plangate.catalog.Ruling;
-import dev.plangate.config.PersonRole;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,10 +22,10 @@ final class PinPages extends Feature {
 
     @Override
     void mount(Mounts on) {
-        on.pages(PinLookup.REVIEWERS)
+        on.pages(Audience.OVERSEERS)
                 .get("/pins/{id}", (visit, request, server) -> waiting(visit, server))
                 .get("/pins/{id}/versions", this::versions);
-        on.pages(Audience.of(PersonRole.ADMIN))
+        on.pages(Audience.ADMINS)
                 .post("/pins/{id}/approve", this::approveAll)
                 .post("/approvals/{id}/unblock", this::unblock);
     }

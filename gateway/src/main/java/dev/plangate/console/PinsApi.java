@@ -4,10 +4,8 @@ import dev.plangate.approval.ToolItems;
 import dev.plangate.catalog.Catalog;
 import dev.plangate.config.LockFile;
 import dev.plangate.document.Field;
-import dev.plangate.document.Json;
 import dev.plangate.identity.Person;
 import java.util.concurrent.CompletableFuture;
-import tools.jackson.core.JacksonException;
 
 /** Diffs, approval of a whole server or against a block, and the lock, for scripts. */
 final class PinsApi extends Feature {
@@ -23,7 +21,7 @@ final class PinsApi extends Feature {
 
     @Override
     void mount(Mounts on) {
-        on.api(PinLookup.REVIEWERS)
+        on.api(Audience.OVERSEERS)
                 .get(
                         "/api/v1/pins/{id}",
                         (person, request, server) -> lookup.server(server)
@@ -58,15 +56,8 @@ final class PinsApi extends Feature {
     }
 
     private static CompletableFuture<String> only(String member, Request request) {
-        return request.body().thenApply(body -> {
-            try {
-                return Field.root(Json.parse(body.text()))
-                        .allowOnly(member)
-                        .get(member)
-                        .text();
-            } catch (JacksonException e) {
-                throw Problem.badRequest("The body is not well-formed JSON. Send {\"" + member + "\": \"...\"}.");
-            }
-        });
+        return request.body()
+                .thenApply(body -> Field.root(JsonBody.parse(body, "{\"" + member + "\": \"...\"}")))
+                .thenApply(json -> json.allowOnly(member).get(member).text());
     }
 }

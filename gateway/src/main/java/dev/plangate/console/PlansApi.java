@@ -4,21 +4,17 @@ import dev.plangate.approval.ApprovalQueue;
 import dev.plangate.approval.PlanBook;
 import dev.plangate.approval.PlanJson;
 import dev.plangate.approval.PlanQueries;
-import dev.plangate.approval.Submission;
 import dev.plangate.card.Edits;
-import dev.plangate.decision.Reason;
-import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
 import dev.plangate.identity.Person;
+import dev.plangate.inbound.ApiError;
 import dev.plangate.io.Workers;
 import dev.plangate.store.ProposalStore;
 import dev.plangate.store.RunRef;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -76,25 +72,7 @@ final class PlansApi extends Feature {
         }
         return json(request)
                 .thenCompose(plan -> book.submit(person, new RunRef(agent, run.isEmpty() ? null : run), plan))
-                .thenCompose(submission -> {
-                    if (submission instanceof Submission.Malformed malformed) {
-                        return CompletableFuture.completedFuture(Response.json(() -> Json.object()
-                                        .put("error", "malformed_plan")
-                                        .put("message", malformed.message())
-                                        .set("faults", malformed.faults()))
-                                .with(HttpResponseStatus.BAD_REQUEST));
-                    }
-                    if (submission instanceof Submission.Refused refused) {
-                        Reason reason = refused.reason();
-                        throw new Problem(
-                                reason.is(ReasonCode.FROZEN)
-                                        ? HttpResponseStatus.FORBIDDEN
-                                        : HttpResponseStatus.TOO_MANY_REQUESTS,
-                                reason.code(),
-                                reason.message());
-                    }
-                    return show(person, ((Submission.Taken) submission).id());
-                });
+                .thenCompose(submission -> show(person, ApiError.unlessTaken(submission)));
     }
 
     private CompletableFuture<Response> show(Person person, String id) {
@@ -112,13 +90,6 @@ final class PlansApi extends Feature {
     }
 
     private CompletableFuture<JsonNode> json(Request request) {
-        return request.body()
-                .thenCompose(body -> workers.run(() -> {
-                    try {
-                        return Json.parse(body.text());
-                    } catch (JacksonException e) {
-                        throw Problem.badRequest("The body is not well-formed JSON, or repeats a key.");
-                    }
-                }));
+        return request.body().thenCompose(body -> workers.run(() -> JsonBody.parse(body, "one object")));
     }
 }

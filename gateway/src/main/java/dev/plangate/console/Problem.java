@@ -2,12 +2,13 @@ package dev.plangate.console;
 
 import dev.plangate.approval.Obstacle;
 import dev.plangate.document.InvalidFieldException;
-import dev.plangate.document.Json;
 import dev.plangate.document.WireNames;
+import dev.plangate.inbound.ApiError;
 import dev.plangate.io.BodyTooLargeException;
 import dev.plangate.io.Futures;
 import dev.plangate.io.OverloadedException;
 import dev.plangate.store.StoreException;
+import dev.plangate.task.TaskException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
 import java.util.HashMap;
@@ -15,24 +16,25 @@ import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /** A request that is not served, and why. Every failure becomes one here, and nowhere else gets a status. */
 final class Problem extends RuntimeException {
     private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
 
-    private final HttpResponseStatus status;
-    private final ObjectNode json;
+    private final ApiError error;
     private final Map<String, String> headers = new HashMap<>();
 
     Problem(HttpResponseStatus status, String code, String message) {
-        super(message, null, false, false);
-        this.status = status;
-        this.json = Json.object().put("error", code).put("message", message);
+        this(new ApiError(status, code, message));
+    }
+
+    private Problem(ApiError error) {
+        super(error.getMessage(), null, false, false);
+        this.error = error;
     }
 
     static Problem badRequest(String message) {
-        return new Problem(HttpResponseStatus.BAD_REQUEST, "bad_request", message);
+        return new Problem(ApiError.badRequest(message));
     }
 
     static Problem unauthorized(String message) {
@@ -66,6 +68,12 @@ final class Problem extends RuntimeException {
         Throwable cause = Futures.cause(failure);
         if (cause instanceof Problem problem) {
             return problem;
+        }
+        if (cause instanceof ApiError error) {
+            return new Problem(error);
+        }
+        if (cause instanceof TaskException refusal) {
+            return of(refusal);
         }
         if (cause instanceof Obstacle obstacle) {
             return of(obstacle);
@@ -110,26 +118,32 @@ final class Problem extends RuntimeException {
         Problem problem = new Problem(status, WireNames.of(obstacle.type()), obstacle.getMessage());
         Obstacle.Earlier earlier = obstacle.earlier();
         if (earlier != null) {
-            problem.json.put("answer", WireNames.of(earlier.answer())).put("answered_by", earlier.person());
+            problem.error.json().put("answer", WireNames.of(earlier.answer())).put("answered_by", earlier.person());
         }
         return problem;
     }
 
-    HttpResponseStatus status() {
-        return status;
+    private static Problem of(TaskException refusal) {
+        HttpResponseStatus status = switch (refusal.kind()) {
+            case BAD_REQUEST, NO_MODEL -> HttpResponseStatus.BAD_REQUEST;
+            case FORBIDDEN, FROZEN -> HttpResponseStatus.FORBIDDEN;
+            case NOT_FOUND -> HttpResponseStatus.NOT_FOUND;
+            case LIMIT_EXCEEDED -> HttpResponseStatus.TOO_MANY_REQUESTS;
+        };
+        return new Problem(status, WireNames.of(refusal.kind()), Futures.describe(refusal));
     }
 
     String code() {
-        return json.path("error").asString();
+        return error.json().path("error").asString();
     }
 
     Response asJson() {
-        return as(Response.json(() -> json));
+        return as(Response.json(error::json));
     }
 
     /** Gives {@code explanation} this problem's status and headers. */
     Response as(Response explanation) {
-        return new Response(status, explanation.contentType(), headers, explanation.content());
+        return new Response(error.status(), explanation.contentType(), headers, explanation.content());
     }
 
     @Override

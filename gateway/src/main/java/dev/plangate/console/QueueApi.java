@@ -38,7 +38,7 @@ final class QueueApi extends Feature {
 
     private CompletableFuture<Response> answer(Person person, Request request, String id) {
         return request.body()
-                .thenApply(body -> AnswerForm.ofJson(body.text()))
+                .thenApply(AnswerForm::of)
                 .thenCompose(form -> queue.answer(person, id, form.whole())
                         .thenApply(effect -> Response.json(() -> Json.object()
                                 .put("id", id)

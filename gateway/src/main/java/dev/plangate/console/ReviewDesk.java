@@ -14,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reviews what people paste. It is given no store and has no logger, since the text may hold credentials. */
 final class ReviewDesk {
@@ -71,11 +69,9 @@ final class ReviewDesk {
     }
 
     static Format format(String name) {
-        return Stream.of(Format.values())
-                .filter(format -> WireNames.of(format).equals(name))
-                .findFirst()
-                .orElseThrow(() -> Problem.badRequest("The format must be one of "
-                        + Stream.of(Format.values()).map(WireNames::of).collect(Collectors.joining(", ")) + "."));
+        return WireNames.parse(Format.class, name)
+                .orElseThrow(() -> Problem.badRequest(
+                        "The format must be one of " + String.join(", ", WireNames.all(Format.class)) + "."));
     }
 
     static Response written(Report report, Format format) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.plangate.console.page.Frame;
 import dev.plangate.console.page.Html;
+import dev.plangate.document.Ascii;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -82,8 +83,7 @@ final class SignIn {
     private static String place(String wanted) {
         boolean plain = wanted.length() <= LONGEST_PLACE
                 && !wanted.startsWith("/")
-                && wanted.chars()
-                        .allMatch(c -> c == '/' || c == '-' || c == '_' || (c < 128 && Character.isLetterOrDigit(c)));
+                && wanted.chars().allMatch(c -> c == '/' || c == '-' || c == '_' || Ascii.isLetterOrDigit(c));
         return plain ? wanted : "";
     }
 }

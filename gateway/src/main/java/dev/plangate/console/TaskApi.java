@@ -1,19 +1,13 @@
 package dev.plangate.console;
 
 import dev.plangate.document.Field;
-import dev.plangate.document.Json;
-import dev.plangate.document.WireNames;
 import dev.plangate.identity.Person;
 import dev.plangate.io.Body;
-import dev.plangate.io.Futures;
 import dev.plangate.task.Task;
-import dev.plangate.task.TaskException;
 import dev.plangate.task.TaskView;
 import dev.plangate.task.Tasks;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import tools.jackson.core.JacksonException;
 
 /** Tasks, for scripts and {@code plangate task}. {@link Tasks} decides who sees and does what. */
 final class TaskApi extends Feature {
@@ -47,18 +41,9 @@ final class TaskApi extends Feature {
         return path.equals(TASKS) || path.equals("/tasks");
     }
 
-    static <T> CompletableFuture<T> explained(CompletableFuture<T> result) {
-        return result.exceptionallyCompose(failure -> CompletableFuture.failedFuture(
-                Futures.cause(failure) instanceof TaskException refusal ? problem(refusal) : failure));
-    }
-
     private CompletableFuture<Response> start(Person person, Body body) {
-        Field given;
-        try {
-            given = Field.root(Json.parse(body.text())).allowOnly("goal", "agent");
-        } catch (JacksonException e) {
-            throw Problem.badRequest("The body must be JSON, such as {\"goal\": \"...\", \"agent\": \"NAME\"}.");
-        }
+        Field given = Field.root(JsonBody.parse(body, "{\"goal\": \"...\", \"agent\": \"NAME\"}"))
+                .allowOnly("goal", "agent");
         return json(tasks.get()
                 .start(
                         person,
@@ -67,16 +52,6 @@ final class TaskApi extends Feature {
     }
 
     private static CompletableFuture<Response> json(CompletableFuture<TaskView> view) {
-        return explained(view).thenApply(task -> Response.json(task::toJson));
-    }
-
-    private static Problem problem(TaskException refusal) {
-        HttpResponseStatus status = switch (refusal.kind()) {
-            case BAD_REQUEST, NO_MODEL -> HttpResponseStatus.BAD_REQUEST;
-            case FORBIDDEN, FROZEN -> HttpResponseStatus.FORBIDDEN;
-            case NOT_FOUND -> HttpResponseStatus.NOT_FOUND;
-            case LIMIT_EXCEEDED -> HttpResponseStatus.TOO_MANY_REQUESTS;
-        };
-        return new Problem(status, WireNames.of(refusal.kind()), Futures.describe(refusal));
+        return view.thenApply(task -> Response.json(task::toJson));
     }
 }

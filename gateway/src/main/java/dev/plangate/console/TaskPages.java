@@ -41,16 +41,18 @@ final class TaskPages extends Feature {
     }
 
     private CompletableFuture<Response> start(Visit visit, Parameters form) {
-        return TaskApi.explained(tasks.get().start(visit.person(), form.get("agent"), form.get("goal", "")))
+        return tasks.get()
+                .start(visit.person(), form.get("agent"), form.get("goal", ""))
                 .thenApply(view -> Response.redirect("tasks/" + view.task().id()));
     }
 
     private CompletableFuture<TaskView> show(Visit visit, String id) {
-        return TaskApi.explained(tasks.get().show(visit.person(), id));
+        return tasks.get().show(visit.person(), id);
     }
 
     private CompletableFuture<Response> cancel(Visit visit, String id) {
-        return TaskApi.explained(tasks.get().cancel(visit.person(), id))
+        return tasks.get()
+                .cancel(visit.person(), id)
                 .thenApply(
                         view -> visit.done("tasks/" + view.task().id(), "The task has ended, and its plan with it."));
     }

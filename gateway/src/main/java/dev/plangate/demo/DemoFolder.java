@@ -1,24 +1,23 @@
 package dev.plangate.demo;
 
 import dev.plangate.config.PrivateFiles;
+import dev.plangate.config.Yaml;
 import dev.plangate.document.BadInputException;
-import dev.plangate.document.Json;
 import dev.plangate.document.Resources;
 import dev.plangate.identity.Keys;
+import dev.plangate.io.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The temporary folder, with all that an operator would write by hand. Closing removes it. */
 record DemoFolder(Path path, String agentKey, String personKey) implements AutoCloseable {
     /** As the configuration names them. */
     static final String AGENT = "builder";
 
-    static final String PERSON = "lead";
     static final String SERVER = "demo";
+    private static final String PERSON = "lead";
 
     static DemoFolder create(Path parent) {
         DemoFolder folder;
@@ -62,10 +61,8 @@ record DemoFolder(Path path, String agentKey, String personKey) implements AutoC
 
     @Override
     public void close() {
-        try (Stream<Path> paths = Files.walk(path)) {
-            for (Path each : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(each);
-            }
+        try {
+            Disk.deleteTree(path);
         } catch (IOException e) {
             if (Files.exists(path)) {
                 throw BadInputException.cannot("remove", path, e);
@@ -80,11 +77,10 @@ record DemoFolder(Path path, String agentKey, String personKey) implements AutoC
 
     private void fill() throws IOException {
         List<String> command = DemoServer.command(project(), serverLog()).stream()
-                .map(word -> word.replace("${", "$${"))
+                .map(Yaml::spell)
                 .toList();
-        // JSON is YAML too.
-        String program = Json.text(Json.object().stringNode(command.get(0)));
-        String arguments = Json.text(Json.array(command.subList(1, command.size())));
+        String program = Yaml.quote(command.get(0));
+        String arguments = Yaml.list(command.subList(1, command.size()));
         Files.writeString(configuration(), resource("plangate.yaml").formatted(program, arguments));
         Files.writeString(plan(), resource("plan.yaml"));
         Files.writeString(nextPlan(), resource("next-plan.yaml"));

@@ -1,6 +1,7 @@
 package dev.plangate.demo;
 
 import dev.plangate.document.Json;
+import dev.plangate.io.OwnJvm;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
@@ -8,18 +9,15 @@ import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** An ordinary stdio MCP server, in a process of its own. It knows nothing of plans or policy. */
@@ -36,23 +34,11 @@ public final class DemoServer {
         this.log = log;
     }
 
-    /** Starts it from this process's own runtime and jar, tuned for a short life. */
     static List<String> command(Path project, ServerLog log) {
-        String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .map(entry -> new File(entry).getAbsolutePath())
-                .collect(Collectors.joining(File.pathSeparator));
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider",
-                "-Dslf4j.internal.verbosity=WARN",
-                "-cp",
-                classPath,
-                DemoServer.class.getName(),
-                project.toString(),
-                log.file().toString());
+        List<String> silent = List.of(
+                "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider", "-Dslf4j.internal.verbosity=WARN");
+        return OwnJvm.command(
+                DemoServer.class, silent, project.toString(), log.file().toString());
     }
 
     /** Takes the project's folder and the log's file, and serves until its input ends. */

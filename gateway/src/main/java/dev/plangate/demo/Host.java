@@ -1,6 +1,7 @@
 package dev.plangate.demo;
 
 import dev.plangate.document.Json;
+import dev.plangate.protocol.Mcp;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
@@ -29,7 +30,7 @@ final class Host implements AutoCloseable {
                         .jsonMapper(mapper)
                         .requestBuilder(HttpRequest.newBuilder()
                                 .header("Authorization", "Bearer " + key)
-                                .header("Plangate-Run", RUN))
+                                .header(Mcp.RUN_HEADER, RUN))
                         .build())
                 .build();
     }

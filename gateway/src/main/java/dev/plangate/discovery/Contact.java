@@ -5,17 +5,16 @@ import dev.plangate.card.Sentence;
 import dev.plangate.config.Transport;
 import dev.plangate.document.Json;
 import dev.plangate.io.Futures;
+import dev.plangate.io.OwnJvm;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -118,22 +117,14 @@ final class Contact {
     }
 
     private static List<String> command() {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        List<String> options = new ArrayList<>(List.of(
                 "-Xmx192m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+DisplayVMOutputToStderr",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
                 "-Dio.netty.transport.noNative=true"));
         PROPERTIES.stream()
                 .filter(name -> System.getProperty(name) != null)
-                .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
-        String classPath = Arrays.stream(System.getProperty("java.class.path").split(":", -1))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString())
-                .collect(Collectors.joining(":"));
-        command.addAll(List.of("-cp", classPath, Throwaway.class.getName()));
-        return command;
+                .forEach(name -> options.add("-D" + name + "=" + System.getProperty(name)));
+        return OwnJvm.command(Throwaway.class, options);
     }
 }

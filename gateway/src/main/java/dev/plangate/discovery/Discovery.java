@@ -77,9 +77,7 @@ public final class Discovery implements AutoCloseable {
         // Many listed servers are dead or locked. Each gives its place to another, once.
         List<Eligible> reserves = chosen.stream()
                 .skip(first.size())
-                .limit(opened.stream()
-                        .filter(each -> each.state() != Search.State.REVIEWED)
-                        .count())
+                .limit(countUnreviewed(opened))
                 .toList();
         if (fit.isEmpty() && !reserves.isEmpty() && !deadline.isOver()) {
             progress.accept(new Progress(Stage.OPENING, "Opening " + reserves.size() + " more."));
@@ -107,6 +105,12 @@ public final class Discovery implements AutoCloseable {
     public void close() {
         contacts.close();
         sources.close();
+    }
+
+    private static long countUnreviewed(List<Candidate> opened) {
+        return opened.stream()
+                .filter(each -> each.state() != Search.State.REVIEWED)
+                .count();
     }
 
     private List<Listing> rank(List<Listing> listings, Query query) {

@@ -185,7 +185,7 @@ final class Fitting {
                 caution);
     }
 
-    private LeastPrivilege.Fits least(Option option, FoundTool found) {
+    private static void requireVettable(Option option, FoundTool found) {
         if (!PLAIN_NAME.matches(found.toolName())) {
             throw unfit(
                     option, Sentence.of("Its name has more than 64 letters, digits, dots, dashes and underscores."));
@@ -201,6 +201,10 @@ final class Fitting {
                 throw unfit(option, Inspection.remark(finding).sentence());
             }
         }
+    }
+
+    private LeastPrivilege.Fits least(Option option, FoundTool found) {
+        requireVettable(option, found);
         LeaseLimits limits = need.settings().limits();
         Lease lease = found.lease(need.settings());
         Contract contract = lease.tool().contract();
@@ -238,8 +242,8 @@ final class Fitting {
         return (LeastPrivilege.Fits) outcome;
     }
 
-    private Fit screen(Option option, Deadline deadline) {
-        Screener screener = need.advisers().screener();
+    /** Throws a {@link Setback} unless the screener passes the tool. */
+    private static Screening opinionOf(Screener screener, Option option, Deadline deadline) {
         Screening opinion = deadline.awaitAdvice(
                         Futures.attempt(() -> screener.screen(Screener.Entry.of(option.definition()))))
                 .orElseThrow(() -> new Setback(
@@ -259,6 +263,12 @@ final class Fitting {
         if (!Collections.disjoint(opinion.findings(), TOO_MUCH)) {
             throw unfit(option, Sentence.of("The screening model found that it asks for too much."));
         }
+        return opinion;
+    }
+
+    private Fit screen(Option option, Deadline deadline) {
+        Screener screener = need.advisers().screener();
+        Screening opinion = opinionOf(screener, option, deadline);
         boolean probed =
                 need.probe() && found(option, FoundTool.Caution.NONE).source().npm() != null;
         ProbeReport report = probed ? probe(option) : null;
@@ -307,7 +317,9 @@ final class Fitting {
         } catch (BadInputException e) {
             throw Setback.dead("It could not be probed", Futures.describe(e));
         }
-        for (ToolFinding lying : report.findings().contradicted()) {
+        List<ToolFinding> contradicted = report.findings().contradicted();
+        if (!contradicted.isEmpty()) {
+            ToolFinding lying = contradicted.get(0);
             throw new Setback(
                     Search.State.BLOCKED,
                     Sentence.of("The probe contradicts its tool ")

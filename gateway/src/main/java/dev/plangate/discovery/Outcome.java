@@ -43,7 +43,7 @@ public final class Outcome {
     }
 
     /** What was tried, in counts. */
-    public String summary() {
+    String summary() {
         int registries = settings.registries().size();
         List<String> where = new ArrayList<>();
         if (settings.catalogue() != null) {
@@ -63,7 +63,7 @@ public final class Outcome {
                 + (fit == null ? " No tool that may be used does this." : "");
     }
 
-    public Lead lead() {
+    Lead lead() {
         List<Search.Tried> others = candidates.stream()
                 .filter(candidate -> !isChosen(candidate))
                 .map(Candidate::tried)

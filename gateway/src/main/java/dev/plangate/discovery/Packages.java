@@ -8,6 +8,7 @@ import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
 import dev.plangate.document.Sha256;
 import dev.plangate.document.TextFile;
+import dev.plangate.io.Disk;
 import dev.plangate.io.Futures;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -55,7 +56,7 @@ final class Packages {
             Installed installed = noted(note);
             if (installed == null || !isIntact(root.resolve(installed.digest()), installed.digest())) {
                 installed = install(job, configuration, deadline);
-                Folders.replace(
+                Disk.replacePrivately(
                         note,
                         Json.bytes(
                                 Json.object().put("digest", installed.digest()).put("lock", installed.lock())));
@@ -137,12 +138,12 @@ final class Packages {
             String digest = PackageTree.digest(draft);
             Path folder = root.resolve(digest);
             if (!isIntact(folder, digest)) {
-                Folders.delete(folder);
+                Disk.deleteTree(folder);
                 Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
             }
             return new Installed(digest, lock);
         } finally {
-            Folders.delete(draft);
+            Disk.deleteTree(draft);
         }
     }
 
@@ -154,7 +155,7 @@ final class Packages {
         try {
             JsonNode json = Json.parse(Files.readAllBytes(note));
             String digest = json.path("digest").stringValue("");
-            return digest.matches("[0-9a-f]{64}") && touch(note)
+            return Sha256.isHex(digest) && touch(note)
                     ? new Installed(digest, json.path("lock").stringValue(""))
                     : null;
         } catch (IOException | JacksonException absentOrDamaged) {
@@ -174,7 +175,7 @@ final class Packages {
         int left = newestFirst.size();
         for (Path entry : newestFirst.subList(Math.min(left, 2 * KEPT), left)) {
             if (entry.toFile().lastModified() < idleSince) {
-                Folders.delete(entry);
+                Disk.deleteTree(entry);
                 left--;
             }
         }

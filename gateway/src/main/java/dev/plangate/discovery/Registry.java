@@ -9,6 +9,7 @@ import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
 import dev.plangate.http.RetryAfter;
+import dev.plangate.io.Disk;
 import dev.plangate.io.Futures;
 import dev.plangate.io.Pause;
 import dev.plangate.io.Workers;
@@ -139,7 +140,7 @@ final class Registry {
                 "current",
                 Json.array(current.values().stream().map(Listing::toText).toList()));
         try {
-            Folders.replace(file, Json.bytes(json));
+            Disk.replacePrivately(file, Json.bytes(json));
         } catch (IOException e) {
             LOG.warn("The list of {} could not be cached in {}: {}", settings, file, Futures.describe(e));
         }

@@ -1,6 +1,7 @@
 package dev.plangate.host;
 
 import com.google.re2j.Pattern;
+import dev.plangate.config.Yaml;
 import dev.plangate.document.Field;
 import dev.plangate.host.Template.Literal;
 import dev.plangate.host.Template.Part;

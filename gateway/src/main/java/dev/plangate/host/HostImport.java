@@ -2,6 +2,7 @@ package dev.plangate.host;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.plangate.config.ServerSettings;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
@@ -27,7 +28,7 @@ public final class HostImport {
     private static final int LONGEST_NAME = 48;
     private static final int MAX_SERVERS = 1_000;
     private static final int PORT_STEP = 10;
-    private static final Pattern VALID_NAME = Pattern.compile("(_?[A-Za-z0-9-])+");
+
     private static final Pattern MARKS = Pattern.compile("\\pM");
     private static final Pattern NOT_IN_NAME = Pattern.compile("[^A-Za-z0-9]+");
     private static final Pattern LOCAL_PORT =
@@ -173,7 +174,7 @@ public final class HostImport {
 
     /** A name that was valid stays with its entry. Names differ in more than case, since files are named after them. */
     private String nameFor(HostFile.Entry entry, Set<String> givenNames) {
-        boolean valid = entry.name().length() <= LONGEST_NAME && VALID_NAME.matches(entry.name());
+        boolean valid = entry.name().length() <= LONGEST_NAME && ServerSettings.isName(entry.name());
         if (valid && !takenNames.contains(folded(entry.name()))) {
             return entry.name();
         }

@@ -2,6 +2,7 @@ package dev.plangate.host;
 
 import dev.plangate.config.ListenAddress;
 import dev.plangate.config.Listeners;
+import dev.plangate.config.Yaml;
 import java.util.List;
 import java.util.stream.Collectors;
 

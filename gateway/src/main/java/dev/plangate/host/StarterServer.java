@@ -2,6 +2,7 @@ package dev.plangate.host;
 
 import dev.plangate.config.ListenAddress;
 import dev.plangate.config.Transport;
+import dev.plangate.config.Yaml;
 import dev.plangate.document.BadInputException;
 import java.nio.file.Path;
 import java.time.Duration;

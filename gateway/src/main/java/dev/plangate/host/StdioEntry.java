@@ -2,6 +2,7 @@ package dev.plangate.host;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.plangate.config.Yaml;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Field;
 import java.io.File;

@@ -30,6 +30,10 @@ public final class LocalOrigins {
         return loopbackListener ? isLoopback(authority) : authority.equalsIgnoreCase(host);
     }
 
+    /**
+     * For what a stranger sends, so only the plain spellings count. {@code ListenAddress.isLoopback}, which reads what an
+     * admin wrote, takes any.
+     */
     public static boolean isLoopback(String authority) {
         int hostEnd = authority.length();
         while (hostEnd > 0 && Character.isDigit(authority.charAt(hostEnd - 1))) {

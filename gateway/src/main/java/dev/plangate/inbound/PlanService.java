@@ -4,9 +4,6 @@ import dev.plangate.approval.Obstacle;
 import dev.plangate.approval.PlanApprovals;
 import dev.plangate.approval.PlanJson;
 import dev.plangate.approval.PlanQueries;
-import dev.plangate.approval.Submission;
-import dev.plangate.decision.Reason;
-import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.Durations;
 import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
@@ -48,18 +45,6 @@ public final class PlanService {
     private record Response(HttpResponseStatus status, byte[] json) {
         Response(HttpResponseStatus status, JsonNode json) {
             this(status, Json.bytes(json));
-        }
-    }
-
-    /** Ends a request with the shape of error that the console's API has. */
-    private static final class Problem extends RuntimeException {
-        private final HttpResponseStatus status;
-        private final ObjectNode json;
-
-        Problem(HttpResponseStatus status, String code, String message) {
-            super(null, null, false, false);
-            this.status = status;
-            this.json = Json.object().put("error", code).put("message", message);
         }
     }
 
@@ -130,7 +115,7 @@ public final class PlanService {
             case "POST /plans/ID/revoke" ->
                 plans.revoke(agent, id).thenCompose(revoked -> show(agent, id, Duration.ZERO, givenUp));
             default ->
-                throw new Problem(
+                throw new ApiError(
                         HttpResponseStatus.NOT_FOUND,
                         "not_found",
                         "Use POST /plans, GET /plans, GET /plans/ID, GET /plans/ID/report or POST /plans/ID/revoke.");
@@ -143,24 +128,7 @@ public final class PlanService {
         RunRef run = new RunRef(head.agentName(), head.run());
         return workers.run(() -> parse(body))
                 .thenCompose(plan -> plans.proposeWith(head.caller().token(), run, null, plan))
-                .thenCompose(submission -> {
-                    if (submission instanceof Submission.Malformed malformed) {
-                        Problem problem =
-                                new Problem(HttpResponseStatus.BAD_REQUEST, "malformed_plan", malformed.message());
-                        problem.json.set("faults", malformed.faults());
-                        throw problem;
-                    }
-                    if (submission instanceof Submission.Refused refused) {
-                        Reason reason = refused.reason();
-                        throw new Problem(
-                                reason.is(ReasonCode.FROZEN)
-                                        ? HttpResponseStatus.FORBIDDEN
-                                        : HttpResponseStatus.TOO_MANY_REQUESTS,
-                                reason.code(),
-                                reason.message());
-                    }
-                    return show(run.agent(), ((Submission.Taken) submission).id(), patience, givenUp);
-                });
+                .thenCompose(submission -> show(run.agent(), ApiError.unlessTaken(submission), patience, givenUp));
     }
 
     private CompletableFuture<Response> show(String agent, String id, Duration patience, CompletableFuture<?> givenUp) {
@@ -184,7 +152,7 @@ public final class PlanService {
         try {
             return Json.parse(Arrays.copyOf(body.array(), body.length()));
         } catch (JacksonException e) {
-            throw badRequest("The body is not well-formed JSON, or repeats a key. Send the plan itself.");
+            throw ApiError.badRequest("The body is not well-formed JSON, or repeats a key. Send the plan itself.");
         }
     }
 
@@ -193,12 +161,12 @@ public final class PlanService {
         try {
             new QueryStringDecoder(exchange.target()).parameters().forEach((name, values) -> {
                 if (values.size() > 1) {
-                    throw badRequest("The parameter " + SafeText.quote(name) + " is given twice.");
+                    throw ApiError.badRequest("The parameter " + SafeText.quote(name) + " is given twice.");
                 }
                 query.put(name, values.get(0));
             });
         } catch (IllegalArgumentException e) {
-            throw badRequest("A percent sign is not followed by two hexadecimal digits; write it as %25.");
+            throw ApiError.badRequest("A percent sign is not followed by two hexadecimal digits; write it as %25.");
         }
         return Field.root(query);
     }
@@ -212,29 +180,25 @@ public final class PlanService {
         return patience;
     }
 
-    private static Problem badRequest(String message) {
-        return new Problem(HttpResponseStatus.BAD_REQUEST, "bad_request", message);
-    }
-
     /** What is not about plans is left to {@link Rejection}. */
     private static Response explain(Throwable failure) {
-        Problem problem;
-        if (failure instanceof Problem known) {
+        ApiError problem;
+        if (failure instanceof ApiError known) {
             problem = known;
         } else if (failure instanceof Obstacle obstacle) {
-            problem = new Problem(HttpResponseStatus.NOT_FOUND, "not_found", obstacle.getMessage());
+            problem = new ApiError(HttpResponseStatus.NOT_FOUND, "not_found", obstacle.getMessage());
         } else if (failure instanceof InvalidFieldException field) {
-            problem = badRequest("The query is wrong: " + field.getMessage() + ".");
+            problem = ApiError.badRequest("The query is wrong: " + field.getMessage() + ".");
         } else if (failure instanceof BodyTooLargeException large) {
-            problem = new Problem(
+            problem = new ApiError(
                     HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE,
                     "too_large",
                     "A plan has at most " + large.limit() + " bytes.");
         } else if (failure instanceof CancellationException) {
-            problem = badRequest("The client left before the answer.");
+            problem = ApiError.badRequest("The client left before the answer.");
         } else {
             throw new CompletionException(failure);
         }
-        return new Response(problem.status, problem.json);
+        return new Response(problem.status(), problem.json());
     }
 }

@@ -73,7 +73,7 @@ public final class TokenBudgets {
     private final SharedStore store;
     private final Clock clock;
 
-    public TokenBudgets(SharedStore store, Clock clock) {
+    TokenBudgets(SharedStore store, Clock clock) {
         this.store = store;
         this.clock = clock;
     }

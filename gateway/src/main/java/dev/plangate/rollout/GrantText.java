@@ -1,11 +1,11 @@
 package dev.plangate.rollout;
 
+import dev.plangate.config.Yaml;
 import dev.plangate.contract.ArgumentPath;
 import dev.plangate.contract.Consequence;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.WireNames;
 import dev.plangate.grant.Literally;
-import dev.plangate.host.Yaml;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -45,7 +45,7 @@ final class GrantText {
     }
 
     static String flow(Collection<String> items) {
-        return items.stream().map(GrantText::quote).collect(Collectors.joining(", ", "[", "]"));
+        return Yaml.list(items.stream().map(Yaml::spell).toList());
     }
 
     private void paths() {

@@ -9,7 +9,7 @@ public enum Outcome {
     ASK,
     DENY;
 
-    public static Outcome of(List<Reason> denials, List<Reason> asks) {
+    static Outcome of(List<Reason> denials, List<Reason> asks) {
         return !denials.isEmpty() ? DENY : asks.isEmpty() ? ALLOW : ASK;
     }
 }

@@ -5,7 +5,6 @@ import dev.plangate.decision.Reason;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.WireNames;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -68,10 +67,7 @@ public record PastCall(JsonNode json, Instant time, List<Reason> reasons) {
 
     @Nullable
     Consequence consequence() {
-        return Arrays.stream(Consequence.values())
-                .filter(tier -> WireNames.of(tier).equals(text("consequence")))
-                .findFirst()
-                .orElse(null);
+        return WireNames.parse(Consequence.class, text("consequence")).orElse(null);
     }
 
     boolean wasPlanned() {

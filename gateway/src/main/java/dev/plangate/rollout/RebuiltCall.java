@@ -4,6 +4,7 @@ import dev.plangate.contract.ArgumentPath;
 import dev.plangate.contract.Consequence;
 import dev.plangate.contract.Role;
 import dev.plangate.contract.Tool;
+import dev.plangate.document.Ascii;
 import dev.plangate.document.CaseFold;
 import dev.plangate.document.Json;
 import dev.plangate.facts.AmountFact;
@@ -189,8 +190,6 @@ final class RebuiltCall {
 
     static boolean isInteger(String text) {
         String digits = text.startsWith("-") ? text.substring(1) : text;
-        return !digits.isEmpty()
-                && digits.chars().allMatch(c -> c >= '0' && c <= '9')
-                && new BigInteger(text).toString().equals(text);
+        return Ascii.isDigits(digits) && new BigInteger(text).toString().equals(text);
     }
 }

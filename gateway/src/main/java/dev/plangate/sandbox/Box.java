@@ -47,7 +47,7 @@ public final class Box {
         return this;
     }
 
-    public Box write(Collection<Path> paths) {
+    Box write(Collection<Path> paths) {
         write.addAll(paths);
         return this;
     }
@@ -78,7 +78,7 @@ public final class Box {
     }
 
     /** Shows a file, folder or socket under another path. {@link #hide} does not look inside it. */
-    public Box place(Path source, Path place, boolean writable) {
+    Box place(Path source, Path place, boolean writable) {
         placed.put(place, new Mount.Bind(source, writable));
         return this;
     }
@@ -102,7 +102,7 @@ public final class Box {
     }
 
     /** Whom the box runs as when the gateway is root. */
-    public Box user(User user) {
+    Box user(User user) {
         this.user = user;
         return this;
     }

@@ -1,12 +1,13 @@
 package dev.plangate.sandbox;
 
+import dev.plangate.config.SandboxSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Whom a box runs as when the gateway is root. The kernel's limit on processes does not bind root. */
 public record User(int uid, int gid) {
-    public static final User NOBODY = new User(65534, 65534);
+    public static final User NOBODY = new User(SandboxSettings.NOBODY, SandboxSettings.NOBODY);
 
     public User {
         if (uid <= 0 || gid <= 0) {
@@ -17,12 +18,6 @@ public record User(int uid, int gid) {
     /** The {@code uid} or {@code gid} of this process. */
     static int own(String id) throws IOException {
         return (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:" + id);
-    }
-
-    /** Makes a file or folder this user's. Only root can. */
-    public void give(Path path) throws IOException {
-        Files.setAttribute(path, "unix:uid", uid);
-        Files.setAttribute(path, "unix:gid", gid);
     }
 
     @Override

@@ -51,10 +51,10 @@ final class Execution {
 
     /** A call that waits for a person is made again, as any host must; that takes no model. */
     private String call(Executor.ToolCall call) {
-        CallResult result = CallResult.of(Progress.await(host.call(token, call.name(), call.arguments())));
+        CallResult result = CallResult.of(Waits.await(host.call(token, call.name(), call.arguments())));
         while (result.is(Decision.PENDING)) {
-            Progress.pause(BETWEEN_REPEATS);
-            result = CallResult.of(Progress.await(host.call(token, call.name(), call.arguments())));
+            Waits.pause(BETWEEN_REPEATS);
+            result = CallResult.of(Waits.await(host.call(token, call.name(), call.arguments())));
         }
         progress.note(result.describe(call.name()), task -> task.in(TaskStatus.RUNNING, null));
         return result.text();

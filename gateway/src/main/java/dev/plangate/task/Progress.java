@@ -2,16 +2,11 @@ package dev.plangate.task;
 
 import dev.plangate.io.Futures;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
-/** Writes one task's progress to the store in order, from any thread, and has its thread wait for things. */
+/** Writes one task's progress to the store in order, from any thread. */
 final class Progress {
     private final String id;
     private final Shelf shelf;
@@ -38,23 +33,5 @@ final class Progress {
                 last.handle((before, failure) -> id).thenCompose(same -> shelf.change(id, null, change));
         last = next;
         return next;
-    }
-
-    /** Blocks, and is stopped like {@link #await}. */
-    static void pause(Duration time) {
-        await(new CompletableFuture<Boolean>().completeOnTimeout(true, time.toMillis(), TimeUnit.MILLISECONDS));
-    }
-
-    /** Blocks. An interrupt, which is how a task is stopped, cancels the future. */
-    static <T> T await(CompletableFuture<T> future) {
-        try {
-            return future.get();
-        } catch (InterruptedException e) {
-            future.cancel(false);
-            Thread.currentThread().interrupt();
-            throw new CancellationException();
-        } catch (ExecutionException e) {
-            throw new CompletionException(Futures.cause(e));
-        }
     }
 }

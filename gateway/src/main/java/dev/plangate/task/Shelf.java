@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Shelf {
     static final SharedStore.Space TASKS = new SharedStore.Space("tasks", 20_000);
     static final Duration KEPT = Duration.ofDays(7);
-    static final int MOST_LISTED = 500;
+    private static final int MOST_LISTED = 500;
 
     private static final String PREFIX = "task-";
     private static final long LAST_MILLISECOND = (1L << 44) - 1;

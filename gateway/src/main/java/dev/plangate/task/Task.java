@@ -40,11 +40,11 @@ public record Task(
     private static final int LONGEST_EVENT = 2_000;
     private static final int LONGEST_ANSWER = 16_000;
 
-    public RunRef run() {
+    RunRef run() {
         return RunRef.ofTask(agent, id);
     }
 
-    public String message() {
+    String message() {
         return events.isEmpty() ? "" : events.get(events.size() - 1).text;
     }
 
@@ -69,7 +69,7 @@ public record Task(
     }
 
     /** People script against this shape: add, never rename. */
-    public ObjectNode toJson() {
+    ObjectNode toJson() {
         ObjectNode json = headline().put("approval", approval).put("answer", answer);
         ArrayNode list = json.putArray("events");
         events.forEach(event -> list.addObject()

@@ -100,13 +100,13 @@ final class TaskRun {
     }
 
     private Ending carryOut() {
-        if (!Progress.await(host.open(shop.clock().instant()))) {
+        if (!Waits.await(host.open(shop.clock().instant()))) {
             throw new Ending(TaskStatus.FAILED, "The agent has as many sessions as limits.sessions allows.");
         }
         String id = propose();
         PlanView approved = awaitAnswer(id);
         Executor.Brief brief = briefFor(approved);
-        String token = Progress.await(shop.plans().token(task.agent(), id)).orElseThrow(() -> Ending.of(look(id)));
+        String token = Waits.await(shop.plans().token(task.agent(), id)).orElseThrow(() -> Ending.of(look(id)));
         Executor executor = shop.models().get().executor(() -> payerUnder(id), brief);
         return new Execution(executor, host, token, () -> inForce(id), progress)
                 .run(payer().settings().tasks().turns());
@@ -134,10 +134,10 @@ final class TaskRun {
             taken = shop.plans().propose(task.run(), null, plan);
             // A search outlasts a task that is stopped meanwhile, and its card must not be left in the queue.
             Futures.then(taken, this::withdrawIfStopped, failure -> {});
-            Submission submission = Progress.await(taken.copy());
+            Submission submission = Waits.await(taken.copy());
             if (submission instanceof Submission.Taken filed) {
                 planId = filed.id();
-                Progress.await(progress.write(now -> now.planned(filed.id())).copy());
+                Waits.await(progress.write(now -> now.planned(filed.id())).copy());
             }
             return submission;
         } finally {
@@ -154,7 +154,7 @@ final class TaskRun {
                     now -> now.in(TaskStatus.WAITING, id));
         }
         while (plan.status() == PlanStatus.PENDING) {
-            plan = Progress.await(shop.plans().await(task.agent(), id, LOOK_AGAIN, new CompletableFuture<>()));
+            plan = Waits.await(shop.plans().await(task.agent(), id, LOOK_AGAIN, new CompletableFuture<>()));
         }
         StoredPlan.Ruling ruling = plan.stored().ruling();
         if (plan.status() != PlanStatus.APPROVED || ruling == null) {
@@ -183,18 +183,18 @@ final class TaskRun {
                         "Nothing has run, since the tools of these steps are unavailable, or are no longer as approved: "
                                 + lacking.stream().map(SafeText::quote).collect(Collectors.joining(", ")) + ".");
             }
-            Progress.pause(BETWEEN_LISTINGS);
+            Waits.pause(BETWEEN_LISTINGS);
         }
     }
 
     private List<VettedTool> tools() {
-        return Progress.await(host.tools()).stream()
+        return Waits.await(host.tools()).stream()
                 .flatMap(entry -> VettedTool.of(entry).stream())
                 .toList();
     }
 
     private PlanView look(String id) {
-        return Progress.await(shop.plans().await(task.agent(), id, Duration.ZERO, new CompletableFuture<>()));
+        return Waits.await(shop.plans().await(task.agent(), id, Duration.ZERO, new CompletableFuture<>()));
     }
 
     private PlanView inForce(String id) {

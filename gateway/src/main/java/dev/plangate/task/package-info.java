@@ -1,4 +1,7 @@
-/** {@code plangate task}: from a goal to a report, with one card between. */
+/**
+ * {@code plangate task}: from a goal to a report, with one card between. {@link Tasks} starts, shows and cancels them,
+ * and {@link TaskRun} is one task's whole path.
+ */
 @NullMarked
 package dev.plangate.task;
 

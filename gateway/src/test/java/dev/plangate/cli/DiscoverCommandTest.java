@@ -27,4 +27,19 @@ class DiscoverCommandTest {
         assertThat(nothing.status()).isEqualTo(1);
         assertThat(nothing.out()).contains("absent.json", "No tool that may be used does this");
     }
+
+    @Test
+    void thePublicAddressOfTheConsoleIsNoCandidate() throws IOException {
+        // No address is listed under discovery, so neither search connects.
+        Files.writeString(folder.resolve("servers.json"), """
+                {"servers": [{"name": "com.example/chat", "version": "1.0.0", "description": "Chat",
+                  "remotes": [{"type": "streamable-http", "url": "http://127.0.0.1:18081/mcp"}]}]}
+                """);
+        String discovery = "discovery: {catalogue: servers.json}\n";
+        Path file = Files.writeString(folder.resolve("plangate.yaml"), discovery);
+        assertThat(plangate("discover", "chat", "-c", file).out()).contains("is not public");
+
+        Files.writeString(file, discovery + "public_url: http://127.0.0.1:18081\n");
+        assertThat(plangate("discover", "chat", "-c", file).out()).contains("the gateway's own listeners");
+    }
 }

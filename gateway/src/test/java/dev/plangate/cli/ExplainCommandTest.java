@@ -7,6 +7,7 @@ import dev.plangate.document.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,34 @@ class ExplainCommandTest {
         return plangate(
                 Stream.concat(Stream.of("explain", "-c", file, "--agent", "builder", "--tools", TOOLS), Stream.of(args))
                         .toArray());
+    }
+
+    @Test
+    void theEgressProxyIsRefusedAsATargetAsInAGateway() throws IOException {
+        Files.writeString(file, """
+                agents: {builder: {key: builder-key-0123456789}}
+                servers: {web: {command: never-started, tools: {get: {consequence: read, arguments: {url: url}}}}}
+                egress_proxy: {listen: "127.0.0.1:18083"}
+                policy:
+                  plans: optional
+                  grants: [{to: ["*"], tools: ["web/*"], egress: ["127.0.0.1:18083", "127.0.0.1:18084"]}]
+                """);
+        Path tools = Files.writeString(
+                folder.resolve("tools.yaml"),
+                "tools: [{name: get, inputSchema: {type: object, properties: {url: {type: string}}}}]");
+        IntFunction<CommandResult> get = port -> plangate(
+                "explain",
+                "-c",
+                file,
+                "--agent",
+                "builder",
+                "--tools",
+                tools,
+                "web/get",
+                "{\"url\": \"http://127.0.0.1:" + port + "/\"}");
+
+        assertThat(get.apply(18084).out()).contains("ALLOW");
+        assertThat(get.apply(18083).out()).contains("DENY", "egress_denied");
     }
 
     @Test

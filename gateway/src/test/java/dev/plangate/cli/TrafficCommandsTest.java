@@ -106,6 +106,7 @@ class TrafficCommandsTest {
 
         assertThat(readPaths("--agent", "a", "--since", "2026-03-01", "--until", "2026-03-02T01:00:00+01:00"))
                 .containsExactly("/mine");
+        assertThat(readPaths("--since", "2026-03-01 23:30")).containsExactly("/late");
         plangate("policy", "suggest", export(), "--since", "01/03/2026").isBadInput("is not a time");
     }
 

@@ -87,6 +87,17 @@ class ModelSettingsTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            store: {postgres: "postgresql://app:p@ss/word-1@db/app"}, signing_key: k.pem | p@ss/word-1
+            store: {postgres: "postgresql://app:p%40ssword-1@db/app"}, signing_key: k.pem | p@ssword-1
+            servers: {s: {url: "https://s.example", proxy: "app:password-1@proxy:3128"}} | password-1
+            """)
+    void aPasswordIsKnownAsItsReaderTakesIt(String section, String password) throws IOException {
+        assertThat(read("{models: {" + ONE + "}, " + section + "}").secrets().values())
+                .contains(password);
+    }
+
     private ModelSettings read(String text) throws IOException {
         return new ConfigurationReader(Map.of("MODEL", "large", "SMALL_MODEL", "small", "ANTHROPIC_API_KEY", "key"))
                 .read(Files.writeString(folder.resolve("plangate.yaml"), text))

@@ -5,7 +5,6 @@ import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.fuzz.Expect;
 import dev.plangate.fuzz.Input;
-import dev.plangate.host.Yaml;
 import java.net.URI;
 import java.util.Map;
 import tools.jackson.databind.node.StringNode;

@@ -1,12 +1,12 @@
 package dev.plangate.fuzz;
 
+import dev.plangate.config.Yaml;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.CanonicalJson;
 import dev.plangate.document.Document;
 import dev.plangate.document.Durations;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
-import dev.plangate.host.Yaml;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -218,7 +218,8 @@ class BoxTest {
         }
         try (Stream<Path> all = Files.walk(folder)) {
             for (Path path : bubblewrap.leavesRoot() ? all.toList() : List.<Path>of()) {
-                User.NOBODY.give(path);
+                Files.setAttribute(path, "unix:uid", User.NOBODY.uid());
+                Files.setAttribute(path, "unix:gid", User.NOBODY.gid());
             }
         }
     }

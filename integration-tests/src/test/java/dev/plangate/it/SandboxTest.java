@@ -49,8 +49,10 @@ class SandboxTest {
         Disk.write(gateway.file("notes"), "inside");
         Files.createDirectory(gateway.file("out"));
         if (asRoot) {
-            User.NOBODY.give(gateway.file("."));
-            User.NOBODY.give(gateway.file("out"));
+            for (String folder : List.of(".", "out")) {
+                Files.setAttribute(gateway.file(folder), "unix:uid", User.NOBODY.uid());
+                Files.setAttribute(gateway.file(folder), "unix:gid", User.NOBODY.gid());
+            }
         }
         gateway.configure(settings(allowed, ".")).start();
     }

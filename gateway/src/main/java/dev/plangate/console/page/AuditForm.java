@@ -1,11 +1,9 @@
 package dev.plangate.console.page;
 
-import dev.plangate.approval.Permissions;
 import dev.plangate.contract.Consequence;
 import dev.plangate.decision.Decision;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.WireNames;
-import dev.plangate.identity.Person;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +24,6 @@ public record AuditForm(Map<String, String> filters) {
             new Extra("plan", "Plan id", ""),
             new Extra("person", "Person", ""),
             new Extra("id", "Record or approval id", ""));
-
-    /** Whether the person may open the audit pages, so that no link leads to a refusal. */
-    static boolean isFor(Person person) {
-        return Permissions.seesEverything(person);
-    }
 
     String get(String name) {
         return filters.getOrDefault(name, "");

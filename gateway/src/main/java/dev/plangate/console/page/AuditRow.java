@@ -59,13 +59,13 @@ record AuditRow(JsonNode json) {
                         + word.substring(1).replace('_', ' ');
     }
 
-    static PlanWords.Look look(Decision decision) {
+    static Look look(Decision decision) {
         return switch (decision) {
-            case ALLOW -> new PlanWords.Look("Allowed", "good", "check");
-            case APPROVE_ONCE -> new PlanWords.Look("Approved once", "info", "person");
-            case APPROVE_FOR_SESSION -> new PlanWords.Look("Approved for session", "reason", "unlock");
-            case DENY -> new PlanWords.Look("Denied", "grave", "ban");
-            case PENDING -> new PlanWords.Look("Pending", "caution", "clock");
+            case ALLOW -> new Look("Allowed", "good", "check");
+            case APPROVE_ONCE -> new Look("Approved once", "info", "person");
+            case APPROVE_FOR_SESSION -> new Look("Approved for session", "reason", "unlock");
+            case DENY -> new Look("Denied", "grave", "ban");
+            case PENDING -> new Look("Pending", "caution", "clock");
         };
     }
 
@@ -82,12 +82,12 @@ record AuditRow(JsonNode json) {
         }
     }
 
-    PlanWords.Look look() {
+    Look look() {
         return Stream.of(Decision.values())
                 .filter(decision -> decision.wireName().equals(get("decision")))
                 .map(AuditRow::look)
                 .findFirst()
-                .orElseGet(() -> new PlanWords.Look(label(SafeText.excerpt(get("type"))), "neutral", icon()));
+                .orElseGet(() -> new Look(label(SafeText.excerpt(get("type"))), "neutral", icon()));
     }
 
     Optional<Consequence> tier() {

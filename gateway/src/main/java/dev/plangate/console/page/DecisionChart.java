@@ -74,7 +74,7 @@ record DecisionChart(AuditSearch.Counts counts) {
                 if (count > 0) {
                     double height = Math.min(y, Math.max(LEAST_HEIGHT, 100.0 * count / top));
                     y -= height;
-                    PlanWords.Look look = AuditRow.look(decision);
+                    Look look = AuditRow.look(decision);
                     pieces.add(new Piece(
                             percent((index + .15) * slot),
                             percent(y),

@@ -1,5 +1,6 @@
 package dev.plangate.console.page;
 
+import dev.plangate.approval.Permissions;
 import dev.plangate.identity.Person;
 import java.time.Instant;
 import java.util.List;
@@ -25,12 +26,17 @@ public record Frame(
             @Nullable String notice) {}
 
     /** For the pages that only a signed-in person reaches. */
-    public Viewer viewer() {
+    Viewer viewer() {
         return Objects.requireNonNull(signedIn);
     }
 
-    public Person person() {
+    Person person() {
         return viewer().person();
+    }
+
+    /** Whether the audit log and the pins are open to the person, so that no link leads to a refusal. */
+    boolean seesEverything() {
+        return Permissions.seesEverything(person());
     }
 
     public Frame atRoot() {

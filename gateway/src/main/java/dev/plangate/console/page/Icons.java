@@ -22,7 +22,6 @@ final class Icons {
             entry("tool", "M9 3v4M15 3v4M6 7h12v4a6 6 0 0 1-12 0zM12 17v4"),
             entry("server", "M4 4h16v7H4zM4 13h16v7H4zM8 7.5h.01M8 16.5h.01"),
             entry("search", "M4 11a7 7 0 1 0 14 0a7 7 0 1 0-14 0M16 16l5 5"),
-            entry("chart", "M4 4v16h16M9 16v-4M13.5 16V7M18 16v-6"),
             entry("gauge", "M5 19a9 9 0 1 1 14 0zM12 14l4-5"),
             entry("shield", SHIELD),
             entry("shield-check", SHIELD + "M9 12l2.2 2.2L15 10"),

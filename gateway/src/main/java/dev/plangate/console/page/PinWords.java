@@ -1,7 +1,6 @@
 package dev.plangate.console.page;
 
 import dev.plangate.approval.Choice;
-import dev.plangate.approval.Permissions;
 import dev.plangate.approval.QueueItem;
 import dev.plangate.catalog.History;
 import dev.plangate.catalog.PinKind;
@@ -22,10 +21,6 @@ final class PinWords {
             case INSTRUCTIONS -> "Instructions";
             case PROMPT -> "Prompt " + name.substring(name.indexOf('/') + 1);
         };
-    }
-
-    static boolean mayRead(Frame frame) {
-        return Permissions.seesEverything(frame.person());
     }
 
     static String versionsLink(Frame frame, String server, String name) {

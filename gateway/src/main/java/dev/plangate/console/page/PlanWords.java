@@ -18,9 +18,6 @@ import java.util.stream.Collectors;
 
 /** How a plan's states look and read. The card's own sentences come finished from the card. */
 final class PlanWords {
-    /** A badge. */
-    record Look(String label, String tone, String icon) {}
-
     private PlanWords() {}
 
     static Look of(PlanStatus status) {

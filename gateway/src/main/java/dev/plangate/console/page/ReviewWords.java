@@ -4,10 +4,10 @@ import dev.plangate.review.report.Format;
 import dev.plangate.review.rule.Severity;
 
 /** How the console names review's terms. */
-public final class ReviewWords {
+final class ReviewWords {
     private ReviewWords() {}
 
-    public static String label(Severity severity) {
+    static String label(Severity severity) {
         return switch (severity) {
             case LOW -> "Low";
             case MEDIUM -> "Medium";
@@ -16,7 +16,7 @@ public final class ReviewWords {
         };
     }
 
-    public static String tone(Severity severity) {
+    static String tone(Severity severity) {
         return switch (severity) {
             case LOW -> "neutral";
             case MEDIUM -> "info";
@@ -25,7 +25,7 @@ public final class ReviewWords {
         };
     }
 
-    public static String label(Format format) {
+    static String label(Format format) {
         return switch (format) {
             case TEXT -> "Text";
             case JSON -> "JSON";

@@ -80,8 +80,9 @@ final class Words {
         return String.format(Locale.ROOT, "%,d %s%s", number, thing, number == 1 ? "" : "s");
     }
 
+    /** For a query or a step of a path, where a plus sign would not stand for a space. */
     static String inLink(String value) {
-        return URLEncoder.encode(value, StandardCharsets.UTF_8);
+        return URLEncoder.encode(value, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     static String roles(Person person) {

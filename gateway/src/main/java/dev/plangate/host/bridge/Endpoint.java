@@ -1,5 +1,6 @@
 package dev.plangate.host.bridge;
 
+import dev.plangate.config.Authorities;
 import dev.plangate.io.Body;
 import dev.plangate.protocol.Mcp;
 import java.io.IOException;
@@ -10,9 +11,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.ByteBuffer;
 import java.nio.channels.UnresolvedAddressException;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertificateException;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +21,6 @@ import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The gateway's URL. No redirect is followed, so the key goes nowhere else. */
@@ -121,20 +119,11 @@ final class Endpoint {
         }
     }
 
-    /** Null stands for the system's authorities, which are slow to load and of no use to plain HTTP. */
-    private static TrustManager @Nullable [] trustManagers(BridgeSettings settings)
-            throws GeneralSecurityException, IOException {
-        if (settings.authorities().isEmpty()) {
-            return settings.url().getScheme().equals("https") ? null : new TrustManager[0];
-        }
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        for (X509Certificate authority : settings.authorities()) {
-            store.setCertificateEntry("authority-" + store.size(), authority);
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
+    /** The system's authorities are slow to load, and of no use to plain HTTP. */
+    private static TrustManager[] trustManagers(BridgeSettings settings) throws GeneralSecurityException, IOException {
+        return settings.url().getScheme().equals("https")
+                ? new TrustManager[] {Authorities.trusting(settings.authorities())}
+                : new TrustManager[0];
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.plangate.probe.box;
 
+import dev.plangate.io.OwnJvm;
 import dev.plangate.probe.rig.Rig;
 import dev.plangate.probe.rig.Setup;
 import dev.plangate.sandbox.Box;
@@ -8,11 +9,9 @@ import dev.plangate.sandbox.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -41,7 +40,8 @@ public record Enclosure(ProcessBuilder outer, Setup setup, Surroundings surround
         Surroundings surroundings = Surroundings.of(
                 command, List.copyOf(subject.variables().values()), subject.cwd(), home, subject.readable());
 
-        Box box = new Box(rig(), subject.cwd())
+        List<String> rig = OwnJvm.command(Rig.class, List.of("-Xmx384m", "-Dsun.net.httpserver.nodelay=true"));
+        Box box = new Box(rig, subject.cwd())
                 .alsoRunning(command)
                 .alsoRunning(List.of(strace))
                 .alsoRunning(List.of(inner))
@@ -76,22 +76,6 @@ public record Enclosure(ProcessBuilder outer, Setup setup, Surroundings surround
                 subject.tools(),
                 subject.timeout().toMillis());
         return new Enclosure(bubblewrap.prepare(box), setup, surroundings);
-    }
-
-    private static List<String> rig() {
-        String classPath = Arrays.stream(System.getProperty("java.class.path").split(":", -1))
-                .map(entry -> Path.of(entry).toAbsolutePath().normalize().toString())
-                .collect(Collectors.joining(":"));
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx384m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-Dsun.net.httpserver.nodelay=true",
-                "-cp",
-                classPath,
-                Rig.class.getName());
     }
 
     private static List<String> launcher(String bubblewrap, Subject subject) {

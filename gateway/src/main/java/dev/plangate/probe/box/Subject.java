@@ -23,8 +23,4 @@ public record Subject(
         List<String> tools,
         Duration timeout) {
     public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
-
-    public static Subject of(List<String> command, Path cwd) {
-        return new Subject(command, cwd, Map.of(), List.of(), List.of(), List.of(), DEFAULT_TIMEOUT);
-    }
 }

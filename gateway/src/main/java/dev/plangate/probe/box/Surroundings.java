@@ -27,8 +27,7 @@ public record Surroundings(List<Path> scratch, List<Path> readable, List<Path> s
             List.of("/usr", "/bin", "/sbin", "/lib", "/lib64", "/proc", "/sys", "/dev");
 
     /** {@code values} are further words that may name folders, such as those of the environment. */
-    public static Surroundings of(
-            List<String> command, List<String> values, Path cwd, Path home, List<Path> alsoReadable)
+    static Surroundings of(List<String> command, List<String> values, Path cwd, Path home, List<Path> alsoReadable)
             throws IOException {
         Set<Path> named = new LinkedHashSet<>();
         Set<Path> readable = new LinkedHashSet<>(alsoReadable);

@@ -1,9 +1,9 @@
 package dev.plangate.probe.report;
 
 import com.google.re2j.Pattern;
+import dev.plangate.config.Yaml;
 import dev.plangate.contract.Consequence;
 import dev.plangate.document.Json;
-import dev.plangate.document.SafeText;
 import dev.plangate.document.WireNames;
 import dev.plangate.probe.finding.ArgumentFinding;
 import dev.plangate.probe.finding.Basis;
@@ -85,13 +85,11 @@ final class ContractFile {
         });
     }
 
-    /** JSON is YAML too, once the two characters that YAML alone forbids are escaped. */
     private static String scalar(JsonNode value) {
-        String text = value.stringValue("");
-        return PLAIN.matches(text) && KEYWORDS.stream().noneMatch(text::equalsIgnoreCase)
-                ? text
-                : SafeText.visible(Json.text(value))
-                        .replace("\uFFFE", "\\ufffe")
-                        .replace("\uFFFF", "\\uffff");
+        if (!value.isString()) {
+            return Json.text(value);
+        }
+        String text = value.stringValue();
+        return PLAIN.matches(text) && KEYWORDS.stream().noneMatch(text::equalsIgnoreCase) ? text : Yaml.quote(text);
     }
 }

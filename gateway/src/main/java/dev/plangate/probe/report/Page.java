@@ -52,7 +52,7 @@ public final class Page {
     }
 
     public static List<Span> spans(String outside, String marker) {
-        String shown = outside.length() > LONGEST_TEXT ? outside.substring(0, LONGEST_TEXT) + "..." : outside;
+        String shown = SafeText.shorten(outside, LONGEST_TEXT);
         String text = SafeText.visible(shown.replace("\n", LINE_BREAK));
         List<Span> spans = new ArrayList<>();
         int from = 0;

@@ -1,6 +1,7 @@
 package dev.plangate.probe.report;
 
 import dev.plangate.document.BadInputException;
+import dev.plangate.io.Disk;
 import dev.plangate.probe.box.Surroundings;
 import dev.plangate.probe.finding.Findings;
 import gg.jte.ContentType;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -52,11 +52,9 @@ public record ProbeReport(
     }
 
     private static void write(Path file, String text) {
-        Path draft = file.resolveSibling("." + file.getFileName() + ".new");
         try {
             Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
-            Files.write(draft, text.getBytes(StandardCharsets.UTF_8));
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Disk.replace(file, text.getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw BadInputException.cannot("write", file, e);
         }

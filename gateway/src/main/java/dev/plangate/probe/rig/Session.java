@@ -2,6 +2,7 @@ package dev.plangate.probe.rig;
 
 import dev.plangate.document.Durations;
 import dev.plangate.document.Json;
+import dev.plangate.protocol.ErrorCode;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Revision;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import tools.jackson.databind.node.ObjectNode;
 final class Session {
     private static final Duration LEAST_FOR_START = Duration.ofSeconds(60);
     private static final int MAX_TOOLS = 10_000;
-    private static final int METHOD_NOT_FOUND = -32601;
 
     private final TracedServer server;
     private final Duration timeout;
@@ -111,7 +111,9 @@ final class Session {
         if (request.path("method").asString("").equals(Mcp.PING)) {
             reply.putObject("result");
         } else {
-            reply.putObject("error").put("code", METHOD_NOT_FOUND).put("message", "This client offers nothing.");
+            reply.putObject("error")
+                    .put("code", ErrorCode.METHOD_NOT_FOUND.number())
+                    .put("message", "This client offers nothing.");
         }
         server.send(reply);
     }

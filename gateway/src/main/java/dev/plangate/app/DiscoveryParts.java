@@ -25,7 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Discovery in a running gateway. Its parts are made when a configuration first has {@code discovery}. */
-final class Finding implements Finder, AutoCloseable {
+final class DiscoveryParts implements Finder, AutoCloseable {
     private record Running(Discovery discovery, Needs needs, Attachments attachments) {}
 
     private record Follower(RunRef run, BiConsumer<Integer, Progress> listener) {}
@@ -38,7 +38,7 @@ final class Finding implements Finder, AutoCloseable {
     private volatile @Nullable Function<Wish, Advisers> advisers;
     private volatile @Nullable Running running;
 
-    Finding(Foundation base, Map<String, String> environment, Rulebook rulebook, Services services) {
+    DiscoveryParts(Foundation base, Map<String, String> environment, Rulebook rulebook, Services services) {
         this.base = base;
         this.environment = environment;
         this.rulebook = rulebook;

@@ -1,4 +1,4 @@
-package dev.plangate.host;
+package dev.plangate.config;
 
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
@@ -16,7 +16,7 @@ public final class Yaml {
     }
 
     /** A path inside the configuration's folder is written relative, so that the folder can be moved. */
-    static String spell(Path path, Path folder) {
+    public static String spell(Path path, Path folder) {
         if (path.equals(folder)) {
             return ".";
         }
@@ -30,11 +30,11 @@ public final class Yaml {
                 .replace("\uFFFF", "\\uffff");
     }
 
-    static String list(List<String> items) {
+    public static String list(List<String> items) {
         return items.stream().map(Yaml::quote).collect(Collectors.joining(", ", "[", "]"));
     }
 
-    static String mapping(String key, Map<String, String> members) {
+    public static String mapping(String key, Map<String, String> members) {
         return members.entrySet().stream()
                 .map(member -> "\n  " + quote(member.getKey()) + ": " + quote(member.getValue()))
                 .collect(Collectors.joining("", key + ":", ""));
