@@ -1,4 +1,4 @@
-# A gateway on PostgreSQL, reachable from this machine only. docs/containers.md has the steps.
+# A gateway on PostgreSQL, reachable from this machine only. docs/install.md#compose has the steps.
 name: plangate
 
 services:

@@ -17,6 +17,7 @@ import dev.plangate.facts.Call;
 import dev.plangate.facts.PathContext;
 import dev.plangate.grant.PolicyRules;
 import dev.plangate.io.Futures;
+import dev.plangate.manual.Manual;
 import dev.plangate.rego.Occasion;
 import dev.plangate.rego.PlanState;
 import dev.plangate.rego.Policy;
@@ -24,7 +25,6 @@ import dev.plangate.rego.PolicyException;
 import dev.plangate.rego.PolicyInput;
 import dev.plangate.rego.StockPolicy;
 import dev.plangate.rego.Verdict;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -70,6 +70,8 @@ class OwnRulesTest {
             hidden: {consequence: read}
             all: {consequence: act, arguments: {p: read_path, u: url, t: recipient, c: command, r: resource, a: amount}}
             """);
+    private static final String EVERY_ROLE =
+            "{do: echo, p: /a/../b, u: 'https://a.example.com', t: a@example.com, c: ls, r: x, a: 0.10}";
     private static final String GRANTS = """
             plans: optional
             deny: {tools: [s/hidden]}
@@ -229,9 +231,8 @@ class OwnRulesTest {
     }
 
     @Test
-    void theManualDescribesTheRealInput() throws IOException {
-        String arguments = "{do: echo, p: /a/../b, u: 'https://a.example.com', t: a@example.com, c: ls, r: x, a: 0.10}";
-        JsonNode call = echo(input(enforced, "all", arguments, new PlanState("p", "s", false)), arguments);
+    void theManualDescribesTheRealInput() {
+        JsonNode call = echo(input(enforced, "all", EVERY_ROLE, new PlanState("p", "s", false)), EVERY_ROLE);
         JsonNode item = echo(input(enforced, "prompt", "", null), "{do: echo}");
         List<String> real = new ArrayList<>(List.of(row("item", item.get("item"))));
         call.properties().forEach(member -> {
@@ -243,19 +244,8 @@ class OwnRulesTest {
             }
         });
 
-        String manual = Files.readString(Path.of(System.getProperty("plangate.root"), "docs/own-rules.md"));
-        String table = manual.substring(manual.indexOf("## The input"), manual.indexOf("## Building"));
-        assertThat(Pattern.compile("(?m)^\\| `([\\w.]+)` \\|([^|]*)\\|")
-                        .matcher(table)
-                        .results()
-                        .map(row -> row.group(1) + " "
-                                + Pattern.compile("\\w+")
-                                        .matcher(row.group(2))
-                                        .results()
-                                        .map(name -> name.group())
-                                        .sorted()
-                                        .toList()))
-                .containsExactlyInAnyOrderElementsOf(real);
+        String table = Manual.section("docs/rego-input.md", "Own rules");
+        assertThat(rows(table)).containsExactlyInAnyOrderElementsOf(real);
         assertThat(table).contains("This is version " + call.get("version") + ".");
         assertThat(call.toString()).as("a member that the stock input has lost").doesNotContain("null");
         assertThat(call.at("/run").asString()).isEqualTo("nightly");
@@ -263,6 +253,52 @@ class OwnRulesTest {
         assertThat(call.at("/time_ns").asLong()).isEqualTo(1_772_445_600_500_000_000L);
         assertThat(call.at("/arguments/p").asString()).isEqualTo("/a/../b");
         assertThat(call.at("/facts/paths/0/path").asString()).isEqualTo("/b");
+    }
+
+    @Test
+    void theManualDescribesWhatTheStockInputAdds() {
+        PolicyInput input = input(enforced, "all", EVERY_ROLE, new PlanState("p", "s", false));
+        JsonNode own = echo(input, EVERY_ROLE);
+        List<String> added = new ArrayList<>();
+        input.toJson().forEachEntry((name, value) -> {
+            if (name.equals("facts")) {
+                value.forEachEntry((kind, list) -> noteAddition(
+                        added,
+                        "facts." + kind,
+                        list.path(0),
+                        own.path(name).path(kind).path(0)));
+            } else {
+                noteAddition(added, name, value, own.path(name));
+            }
+        });
+
+        assertThat(rows(Manual.section("docs/rego-input.md", "Stock rules")))
+                .containsExactlyInAnyOrderElementsOf(added);
+    }
+
+    private static void noteAddition(List<String> rows, String name, JsonNode stock, JsonNode own) {
+        List<String> further = stock.propertyNames().stream()
+                .filter(member -> !own.has(member))
+                .sorted()
+                .toList();
+        if (own.isMissingNode() || !further.isEmpty()) {
+            rows.add(name + " " + further);
+        }
+    }
+
+    /** Each row's first two columns, in the form of {@link #row}. */
+    private static List<String> rows(String table) {
+        return Pattern.compile("(?m)^\\| `([\\w.]+)` \\|([^|]*)\\|")
+                .matcher(table)
+                .results()
+                .map(row -> row.group(1) + " "
+                        + Pattern.compile("\\w+")
+                                .matcher(row.group(2))
+                                .results()
+                                .map(name -> name.group())
+                                .sorted()
+                                .toList())
+                .toList();
     }
 
     private static JsonNode echo(PolicyInput input, String arguments) {

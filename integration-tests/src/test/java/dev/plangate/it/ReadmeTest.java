@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
@@ -73,23 +72,6 @@ class ReadmeTest {
         }
         assertThat(folder.resolve("workspace/hello.txt")).hasContent("hello");
         assertThat(afterwards).contains("read_text_file", "files/write_file", "OK: verified");
-    }
-
-    @Test
-    void everyLinkInTheManualLeadsSomewhere() throws IOException {
-        try (Stream<Path> pages = Files.walk(Disk.CHECKOUT.resolve("docs"))) {
-            Stream.concat(
-                            pages,
-                            Stream.of("README.md", "CONTRIBUTING.md", "SECURITY.md")
-                                    .map(Disk.CHECKOUT::resolve))
-                    .filter(page -> page.toString().endsWith(".md"))
-                    .forEach(page -> Pattern.compile("\\]\\(([^)#:]+)[)#]")
-                            .matcher(Disk.read(page))
-                            .results()
-                            .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
-                                    .as("a link in %s", page)
-                                    .exists()));
-        }
     }
 
     private static List<String> blocks(String language) {

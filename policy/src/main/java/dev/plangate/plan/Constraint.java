@@ -27,7 +27,7 @@ record Constraint(
         boolean any,
         boolean optional) {
 
-    private static final List<String> TESTS =
+    static final List<String> TESTS =
             List.of("equals", "one_of", "under", "hosts", "glob", "pattern", "min", "max", "max_items", "from", "any");
 
     /** A key with no value is an error and not an omission, since dropping it would widen the constraint. */

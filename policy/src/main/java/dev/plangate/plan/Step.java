@@ -32,6 +32,9 @@ public record Step(
         List<Within> within,
         Map<String, Digests> digests) {
 
+    static final List<String> KEYS = List.of(
+            "id", "title", "server", "tool", "arguments", "other_arguments", "max_calls", "after", "within", "digests");
+
     /** SHA-256 digests in lower-case hex; one that is null is not compared. */
     public record Digests(
             @Nullable String definition,
@@ -43,17 +46,7 @@ public record Step(
     }
 
     static Step read(Field step) {
-        step.allowOnly(
-                "id",
-                "title",
-                "server",
-                "tool",
-                "arguments",
-                "other_arguments",
-                "max_calls",
-                "after",
-                "within",
-                "digests");
+        step.allowOnly(KEYS);
         String id = Names.read(step.get("id"));
         String server = exactName(step.get("server"));
         List<String> tools =
