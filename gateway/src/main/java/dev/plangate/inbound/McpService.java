@@ -152,7 +152,7 @@ public final class McpService implements HttpService {
     private CompletableFuture<?> post(Exchange exchange, RequestHead head, Rules atHead) {
         head.requireJsonBody();
         Rejection shed = traffic.enter(head.agentName());
-        if (shed != null && !traffic.isStopping() && exchange.announcedBodyBytes() > Workers.SMALL_BODY_BYTES) {
+        if (shed != null && !traffic.isStopping() && !mayHelpACallEnd(exchange)) {
             return CompletableFuture.failedFuture(shed);
         }
         Body body = new Body(requestBytes, budget.forRequestOf(head.agentName()));
@@ -176,6 +176,12 @@ public final class McpService implements HttpService {
                         traffic.leave(head.agentName());
                     }
                 });
+    }
+
+    /** As far as its head shows. */
+    private static boolean mayHelpACallEnd(Exchange exchange) {
+        return exchange.announcedBodyBytes() <= Workers.SMALL_BODY_BYTES
+                && !Mcp.TOOLS_CALL.equals(exchange.header(Mcp.METHOD_HEADER));
     }
 
     private static boolean onlyListens(Message message) {

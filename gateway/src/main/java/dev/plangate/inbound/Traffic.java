@@ -5,6 +5,7 @@ import dev.plangate.http.Exchange;
 import dev.plangate.telemetry.Shed;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public final class Traffic {
     private final Shares shares = new Shares();
     private final ShedLog shedLog;
     private volatile OverloadSettings settings;
+    private volatile Map<Shares.Outcome, Rejection> refusals;
     private volatile Duration lag = Duration.ZERO;
     private volatile boolean leaving;
     private volatile boolean stopping;
@@ -24,10 +26,12 @@ public final class Traffic {
     public Traffic(OverloadSettings settings, ShedLog shedLog) {
         this.shedLog = shedLog;
         this.settings = settings;
+        this.refusals = refusalsAt(settings.requests());
     }
 
     public void adopt(OverloadSettings next) {
         settings = next;
+        refusals = refusalsAt(next.requests());
     }
 
     /** Call it once every {@link #TICK}, with how long work now waits for an event loop. */
@@ -66,8 +70,7 @@ public final class Traffic {
     /** Null when the request may come in, and must then {@link #leave}. Otherwise why it may not. */
     @Nullable
     Rejection enter(String agent) {
-        int capacity = settings.requests();
-        Shares.Outcome outcome = shares.enter(agent, capacity);
+        Shares.Outcome outcome = shares.enter(agent, settings.requests());
         // Asked after counting, so that a stop either sees this request or is seen by it.
         if (stopping) {
             if (outcome == Shares.Outcome.ADMITTED) {
@@ -75,24 +78,7 @@ public final class Traffic {
             }
             return Rejection.busy(HttpResponseStatus.SERVICE_UNAVAILABLE, Shed.STOPPING, "the gateway is stopping");
         }
-        return switch (outcome) {
-            case ADMITTED -> null;
-            case FULL ->
-                Rejection.busy(
-                        HttpResponseStatus.SERVICE_UNAVAILABLE,
-                        Shed.FULL,
-                        "the gateway has " + capacity + " requests under way (overload.requests)");
-            case NO_ROOM_FOR_AGENT ->
-                Rejection.busy(
-                        HttpResponseStatus.TOO_MANY_REQUESTS,
-                        Shed.AGENT_SHARE,
-                        "this agent's requests under way fill its share of overload.requests (" + capacity + ")");
-            case AGENT_TOO_FAST ->
-                Rejection.busy(
-                        HttpResponseStatus.TOO_MANY_REQUESTS,
-                        Shed.AGENT_PACE,
-                        "the gateway is behind by more than overload.lag, and this agent is sending the most");
-        };
+        return outcome == Shares.Outcome.ADMITTED ? null : refusals.get(outcome);
     }
 
     /** Sends a known agent's rejection, which is counted for the audit log if it was for want of room. */
@@ -106,5 +92,25 @@ public final class Traffic {
 
     void leave(String agent) {
         shares.leave(agent);
+    }
+
+    /** Made ahead, since a refusal must cost far less than the call that it spares. */
+    private static Map<Shares.Outcome, Rejection> refusalsAt(int capacity) {
+        return Map.of(
+                Shares.Outcome.FULL,
+                Rejection.busy(
+                        HttpResponseStatus.SERVICE_UNAVAILABLE,
+                        Shed.FULL,
+                        "the gateway has " + capacity + " requests under way (overload.requests)"),
+                Shares.Outcome.NO_ROOM_FOR_AGENT,
+                Rejection.busy(
+                        HttpResponseStatus.TOO_MANY_REQUESTS,
+                        Shed.AGENT_SHARE,
+                        "this agent's requests under way fill its share of overload.requests (" + capacity + ")"),
+                Shares.Outcome.AGENT_TOO_FAST,
+                Rejection.busy(
+                        HttpResponseStatus.TOO_MANY_REQUESTS,
+                        Shed.AGENT_PACE,
+                        "the gateway is behind by more than overload.lag, and this agent is sending the most"));
     }
 }

@@ -44,6 +44,10 @@ final class LimitEdges implements Scenario {
     private static final Limits LIMITS = Limits.DEFAULT;
     private static final String GREEDY = "tester";
     private static final int CROWD = 8;
+    private static final String OTHER_KEY = "other-key-4f1c9a7e2b6d8035";
+    private static final String AGENTS = """
+            {builder: {key: '${BUILDER_KEY}', groups: [dev], owner: lead}, guest: {key: '${GUEST_KEY}'}, \
+            tester: {key: '${TESTER_KEY}', groups: [dev], owner: lead}, other: {key: %s}}""".formatted(OTHER_KEY);
 
     private Trial trial;
     private Site site;
@@ -58,7 +62,7 @@ final class LimitEdges implements Scenario {
     @Override
     public void run(Trial given) throws IOException {
         trial = given;
-        site = trial.site().set("limits", "{}");
+        site = trial.site().set("limits", "{}").set("agents", AGENTS);
         calls = site.calls();
         gateway = site.gateway()
                 .withJvmOptions("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Dio.netty.leakDetection.level=disabled")
@@ -137,6 +141,9 @@ final class LimitEdges implements Scenario {
                 expectOthersServed();
             }
         }
+        Host latecomer = Host.stateless(gateway.url("mcp", "/mcp"), OTHER_KEY, "{}");
+        expectTurnedAway(
+                call -> calls.request(latecomer, call, ""), 503, "limits.buffered_bytes is " + LIMITS.bufferedBytes());
         assertThat(unfinished.get(0).sendAll().response().body()).contains("Done with");
         for (RawHost raw : unfinished) {
             raw.vanish(trial.random());
@@ -205,13 +212,8 @@ final class LimitEdges implements Scenario {
     /** The sessions stay open for the rest of the scenario. */
     private void sessions() throws IOException {
         URI url = gateway.url("mcp", "/mcp");
-        String key = "crowded-key-4f1c9a7e2b6d8035";
-        site.set("agents", """
-                {builder: {key: '${BUILDER_KEY}', groups: [dev], owner: lead}, guest: {key: '${GUEST_KEY}'}, \
-                tester: {key: '${TESTER_KEY}', groups: [dev], owner: lead}, crowded: {key: %s}}""".formatted(key));
-        gateway.reload(site.settings());
-        Host first = Host.connect(url, key, Host.NEWEST_REVISION);
-        Request initialize = Host.initialize(url, key, "2025-06-18").with("Accept", "application/json");
+        Host first = Host.connect(url, OTHER_KEY, Host.NEWEST_REVISION);
+        Request initialize = Host.initialize(url, OTHER_KEY, "2025-06-18").with("Accept", "application/json");
         try (RawHost raw = new RawHost(initialize)) {
             for (int open = 1; open < LIMITS.sessions(); open++) {
                 assertThat(raw.again().sendAll().response().secondWord()).isEqualTo("200");
