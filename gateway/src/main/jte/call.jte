@@ -47,7 +47,7 @@
     </section>
     <section>
       <h3>How far a yes reaches</h3>
-      <p>Approving once allows this one call.</p>
+      <p>Approving once allows this one call. If the agent has stopped waiting, tell it to try again after you answer.</p>
       <p class="quiet small">${prompt.sessionReach()}</p>
     </section>
   </div>

@@ -8,6 +8,7 @@ import dev.plangate.console.ConsoleClient;
 import dev.plangate.console.ConsoleException;
 import dev.plangate.console.ConsoleTrust;
 import dev.plangate.document.BadInputException;
+import dev.plangate.host.StarterFiles;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.URI;
@@ -132,7 +133,9 @@ abstract class PersonCommand implements Callable<Integer> {
     private String key() {
         String key = invocation.environment().getOrDefault(KEY_VARIABLE, "").strip();
         if (key.isEmpty()) {
-            throw new BadInputException("set " + KEY_VARIABLE + " to a person's key from the configuration's `people`");
+            throw new BadInputException("set " + KEY_VARIABLE
+                    + " to a person's key from the configuration's `people`; `plangate init` leaves one in "
+                    + StarterFiles.ADMIN_KEY);
         }
         if (!key.chars().allMatch(c -> c >= ' ' && c <= '~')) {
             throw new BadInputException(KEY_VARIABLE + " holds a character that no key has");

@@ -3,6 +3,7 @@ package dev.plangate.gate;
 import dev.plangate.catalog.CatalogEntry;
 import dev.plangate.catalog.CatalogSnapshot;
 import dev.plangate.catalog.ServerTools;
+import dev.plangate.catalog.SharedNames;
 import dev.plangate.config.ServerSettings;
 import dev.plangate.contract.InvalidToolException;
 import dev.plangate.contract.Tool;
@@ -111,7 +112,7 @@ final class Toolbox {
         Rules rules = passage.rules();
         CatalogSnapshot.Address address = address(rules, sender, name);
         if (address == null || !rules.isOpenTo(sender, address.server())) {
-            throw unknown(name);
+            throw unknown(sender, name);
         }
         passage.record().tool(address.server(), address.tool());
         ServerSettings settings = rules.settings(address.server());
@@ -120,7 +121,7 @@ final class Toolbox {
         if (entry == null || !fitsRevision(sender, entry)) {
             throw server.problem() != null && wouldBeListed(rules, sender.agent(), settings, address.tool())
                     ? Refusal.deny(Relay.unavailable(address.server(), server.problem()))
-                    : unknown(name);
+                    : unknown(sender, name);
         }
         passage.record()
                 .pinned(
@@ -160,8 +161,10 @@ final class Toolbox {
         }
     }
 
-    private static Refusal unknown(String name) {
-        return Refusal.unlisted(
-                ReasonCode.TOOL_UNKNOWN.because("Unknown tool " + SafeText.quote(name) + ". Use one from tools/list."));
+    private static Refusal unknown(Sender sender, String name) {
+        // A host that has moved from a server's own entry still sends its bare names.
+        boolean bare = sender.seesManyServers() && !name.contains(SharedNames.SEPARATOR);
+        return Refusal.unlisted(ReasonCode.TOOL_UNKNOWN.because("Unknown tool " + SafeText.quote(name)
+                + ". Use one from tools/list" + (bare ? "; at /mcp they are named SERVER__TOOL." : ".")));
     }
 }

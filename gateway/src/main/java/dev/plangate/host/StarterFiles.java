@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class StarterFiles {
     static final String KEYS = "plangate.keys";
     static final String AGENT_KEY = KEYS + "/agent.key";
-    static final String ADMIN_KEY = KEYS + "/admin.key";
+    public static final String ADMIN_KEY = KEYS + "/admin.key";
 
     private final Path file;
     private final String agentKey = Keys.generate();

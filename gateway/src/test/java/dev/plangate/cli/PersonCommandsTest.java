@@ -85,6 +85,7 @@ class PersonCommandsTest {
     @Test
     void whatIsMissingIsSaidPlainly() {
         CommandResult.plangate("approvals", "list").isBadInput("set PLANGATE_KEY");
+        CommandResult.plangate("tools", "list").isBadInput("plangate.keys/admin.key");
         CommandResult.of(Map.of("PLANGATE_KEY", "a\nb"), "tools", "list").isBadInput("no key has");
         CommandResult.of(Map.of("PLANGATE_KEY", "k"), "tools", "list", "--url", "here")
                 .isBadInput("--url");

@@ -70,6 +70,12 @@ class ToolCallTest extends PathCase {
     }
 
     @Test
+    void aBareNameIsToldHowToolsAreNamed() {
+        assertThat(call(stateless("ann"), "read", "a").toString()).contains("SERVER__TOOL");
+        assertThat(call(stateless("ann"), "shop__absent", "a").toString()).doesNotContain("SERVER__TOOL");
+    }
+
+    @Test
     void aCallNeedsAName() {
         assertShape(
                 ask(withSession("ann"), "tools/call", "{name: 1}"), "{error: {code: -32602, message: '~params.name'}}");
