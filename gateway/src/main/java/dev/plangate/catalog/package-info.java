@@ -1,4 +1,11 @@
-/** Which tools the servers offer, and which of those definitions are pinned. */
+/**
+ * Which tools the servers offer, and which of those definitions are pinned.
+ *
+ * <p>The timer of {@code pins.recheck} holds up no call unless it finds a change. It asks every running stdio process
+ * and starts none. Of an HTTP server it asks one session for each kind of host, and opens one if there is none.
+ *
+ * <p>Until a session has opened for its kind, a host is given the instructions that the gateway itself was told.
+ */
 @NullMarked
 package dev.plangate.catalog;
 

@@ -1,4 +1,9 @@
-/** Runs' provenance ledgers in memory, kept in step with the store. */
+/**
+ * Runs' provenance ledgers in memory, kept in step with the store.
+ *
+ * <p>A call is judged from memory. Its admission transaction checks that no committed page was missing, and otherwise
+ * the gateway reads what it lacks and judges again.
+ */
 @NullMarked
 package dev.plangate.ledger;
 
