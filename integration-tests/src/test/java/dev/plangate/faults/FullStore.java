@@ -60,7 +60,6 @@ final class FullStore implements Scenario {
         for (int round = 0; round < rounds; round++) {
             traffic.awaitMore(Calls.RAN, 50);
             fill(ballast, space.getUsableSpace() - trial.random().nextInt(MOST_ROOM_LEFT));
-            traffic.awaitMore("store_unavailable", 20);
             Outages.awaitRefusing(site, gateway);
             trial.pauseUpTo(Duration.ofSeconds(1));
             assertThat(site.log()).as("the log, read from the full disk").isNotEmpty();

@@ -39,7 +39,9 @@ final class Outages {
     static void awaitRefusing(Site site, Gateway gateway) {
         Host host = gateway.host(Era.STATELESS, Site.AGENT);
         Patience.eventually(() -> {
-            site.calls().expect(host, site.calls().next(Kind.ALLOWED), "store_unavailable");
+            Calls.Reply reply = site.calls().send(host, site.calls().next(Kind.ALLOWED));
+            // The first request of a run fails before it is judged, since the run cannot be stored.
+            assertThat(reply.outcome()).isIn("store_unavailable", "http_503");
             Request.get(gateway.url("ops", "/readyz")).send().expect(503);
         });
         Request.get(gateway.url("ops", "/healthz")).send().expect(200);

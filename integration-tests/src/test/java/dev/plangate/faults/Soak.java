@@ -34,8 +34,9 @@ final class Soak implements Scenario {
         Site site = trial.site()
                 .set("approvals", "{hold: 50ms, expire: 20s}")
                 .set("limits", "{approvals: 1000, session_idle: 20s}");
-        Gateway gateway =
-                withServers(site, stdio, 0).gateway().withJvmOptions(JVM).start();
+        Gateway gateway = withServers(site, stdio, 0).gateway().withJvmOptions(JVM);
+        // Otherwise each new thread may get an arena of its own, in which freed memory stays resident.
+        gateway.with("MALLOC_ARENA_MAX", "2").start();
 
         List<Footprint> series = new ArrayList<>();
         long began = System.nanoTime();
