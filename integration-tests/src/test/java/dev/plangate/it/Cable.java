@@ -72,7 +72,13 @@ public final class Cable implements AutoCloseable {
             return;
         }
         sockets.add(near);
-        Socket far = new Socket(InetAddress.getLoopbackAddress(), target);
+        Socket far;
+        try {
+            far = new Socket(InetAddress.getLoopbackAddress(), target);
+        } catch (IOException refused) {
+            end(near);
+            return;
+        }
         sockets.add(far);
         inBackground(() -> copy(near, far));
         inBackground(() -> copy(far, near));
