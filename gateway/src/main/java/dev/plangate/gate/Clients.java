@@ -51,7 +51,7 @@ final class Clients {
 
     /** {@code origin} is null for what belongs to no tool call. */
     NotedAudience noting(Sender sender, String server, @Nullable Origin origin, Audience host) {
-        return new NotedAudience(intake, sender, server, origin, host);
+        return new NotedAudience((method, said) -> intake.take(sender, server, method, origin, said), host);
     }
 
     /**

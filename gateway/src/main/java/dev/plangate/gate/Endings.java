@@ -114,7 +114,8 @@ final class Endings {
                 : store.calls()
                         .finishNoting(outcome, finished, shares, bytes, draft.pages())
                         .thenCompose(head -> intake.committed(draft, head));
-        return passage.resume(committed).handle((done, failure) -> {
+        // Nothing yields from here on, so no cancellation comes between this look at it and the answer.
+        return passage.resume(committed).thenCompose(passage::inStep).handle((done, failure) -> {
             // The host sees nothing of a server's that the log does not know of.
             boolean withhold = failure != null && (reply != null || ending.status() == OutcomeStatus.INPUT_REQUIRED);
             Reports.ended(passage, withhold ? OutcomeStatus.RESULT_WITHHELD : ending.status(), took);

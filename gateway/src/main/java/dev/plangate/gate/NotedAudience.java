@@ -1,9 +1,9 @@
 package dev.plangate.gate;
 
 import dev.plangate.io.Futures;
+import dev.plangate.io.Wakeups;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawObject;
-import dev.plangate.provenance.Origin;
 import dev.plangate.upstream.Audience;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,23 +23,22 @@ final class NotedAudience implements Audience {
 
     private static final int LEAST_WEIGHT = 2 << 10;
 
+    /** Gives a message's params as the host may see them, once they are in the ledger. */
+    interface Noting {
+        CompletableFuture<RawObject> note(String method, RawObject params);
+    }
+
     private record Waiting(
             CompletableFuture<?> noted, CompletableFuture<Void> turn, CompletableFuture<?> passed, long weight) {}
 
-    private final Intake intake;
-    private final Sender sender;
-    private final String server;
-    private final @Nullable Origin origin;
+    private final Noting noting;
     private final Audience host;
     private final AtomicLong waitingBytes = new AtomicLong();
     private final Deque<Waiting> line = new ArrayDeque<>(0);
     private boolean passing;
 
-    NotedAudience(Intake intake, Sender sender, String server, @Nullable Origin origin, Audience host) {
-        this.intake = intake;
-        this.sender = sender;
-        this.server = server;
-        this.origin = origin;
+    NotedAudience(Noting noting, Audience host) {
+ this.noting = noting;
         this.host = host;
     }
 
@@ -80,9 +79,14 @@ final class NotedAudience implements Audience {
     }
 
     private <T> CompletableFuture<T> inTurn(String method, RawObject params, Function<RawObject, T> passOn) {
-        CompletableFuture<RawObject> noted = Futures.attempt(() -> intake.take(sender, server, method, origin, params));
+        CompletableFuture<RawObject> noted = Futures.attempt(() -> noting.note(method, params));
         CompletableFuture<Void> turn = new CompletableFuture<>();
-        CompletableFuture<T> passed = turn.thenCompose(now -> noted).thenApply(passOn);
+        CompletableFuture<T> passed = turn.thenCompose(now -> noted).thenApply(said -> {
+            T sent = passOn.apply(said);
+            // This may be the store's writer, whose batch the next message or the response does not wait for.
+            Wakeups.handOverNow();
+            return sent;
+        });
         Waiting waiting = new Waiting(noted, turn, passed, LEAST_WEIGHT + params.size());
         waitingBytes.addAndGet(waiting.weight);
         synchronized (this) {

@@ -68,7 +68,7 @@ final class Origins {
         }));
     }
 
-    /** What admission asks, on the store's thread. Null when there is nothing left to ask. */
+    /** What admission asks, on whichever thread commits it. Null when there is nothing left to ask. */
     static LedgerStore.@Nullable Check check(Passage passage, Reading reading) {
         Trail trail = passage.trail();
         RunLedger copy = trail.copy;

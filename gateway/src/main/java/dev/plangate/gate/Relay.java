@@ -107,7 +107,6 @@ final class Relay {
                         failure -> new Replies.Step(endings.failed(passage, admitted, Futures.cause(failure)), null))
                 .thenCompose(step -> endings.forwarded(
                                 passage, admitted, step.ending(), Duration.ofNanos(System.nanoTime() - start))
-                        .thenCompose(passage::inStep)
                         .thenCompose(answer -> replies.goOn(passage, admitted, step, answer, judgeAgain)));
     }
 

@@ -44,13 +44,26 @@ public final class Wakeups {
         }
     }
 
+    /** Does not let what this thread has gathered wait for the end, because another thread may send what follows it. */
+    public static void handOverNow() {
+        Map<EventLoop, List<Runnable>> gathered = GATHERED.get();
+        if (gathered != null) {
+            gathered.forEach((loop, tasks) -> execute(loop, () -> runEach(tasks)));
+            gathered.clear();
+        }
+    }
+
     /** A loop that has stopped drops the task. */
     static void handOver(EventLoop loop, Runnable task) {
         Map<EventLoop, List<Runnable>> gathered = GATHERED.get();
         if (gathered != null) {
             gathered.computeIfAbsent(loop, first -> new ArrayList<>()).add(task);
-            return;
+        } else {
+            execute(loop, task);
         }
+    }
+
+    private static void execute(EventLoop loop, Runnable task) {
         try {
             loop.execute(task);
         } catch (RejectedExecutionException stopped) {

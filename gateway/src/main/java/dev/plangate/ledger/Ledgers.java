@@ -32,7 +32,7 @@ import java.util.concurrent.CompletableFuture;
 public final class Ledgers {
     private static final int QUICK_TEXT_BYTES = 32 << 10;
 
-    /** Pages up to this size are added on the store's thread, so that the next admission finds memory level with it. */
+    /** Pages up to this size are added by the thread that committed them, so that admissions seldom find memory behind. */
     private static final int QUICK_PAGE_BYTES = 16 << 10;
 
     /** How much of a ledger is kept, and for how long after its run's last result. */

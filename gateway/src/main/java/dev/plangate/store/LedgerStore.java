@@ -46,7 +46,7 @@ public interface LedgerStore {
      * What admission asks of a call's judging.
      *
      * @param holdsAt is given a head no older than the last commit before the admission's own transaction. It is brief,
-     *     and may be asked more than once.
+     *     and may be asked more than once, on any thread.
      */
     record Check(RunRef run, Predicate<Head> holdsAt) {}
 

@@ -8,8 +8,8 @@ import java.util.concurrent.CompletableFuture;
  * The gateway's state and its audit log. Every facet keeps these rules:
  *
  * <ul>
- *   <li>No method blocks. A future completes on one of the store's threads, so whatever follows it must be brief or
- *       move to another thread.
+ *   <li>No method waits for the database. A future completes on one of the store's threads, or may be complete when
+ *       it is returned, so whatever follows it must be brief or move to another thread.
  *   <li>A write's future succeeds only after its commit. If it fails, with a {@link StoreException}, nothing was
  *       written and nothing will be, unless a database was lost during the commit and cannot be asked. Cancelling a future does not withdraw the write.
  *   <li>Writes take effect in the order they were submitted, and a read sees every write whose future has completed.

@@ -2,7 +2,10 @@ package dev.plangate.store.sql;
 
 import java.sql.SQLException;
 
-/** State that is held in memory and joins the writer's transactions. These methods run on the writer's thread. */
+/**
+ * State that is held in memory and joins transactions. One thread at a time runs these methods: the writer, or a caller
+ * that commits by a {@link Shortcut}.
+ */
 public interface Buffered {
     /** Whether it wants a transaction even if no operation is waiting. */
     boolean isDue();

@@ -40,7 +40,7 @@ public final class OpenCalls implements Buffered {
     private final List<Change> unwritten = new ArrayList<>();
     private final List<Long> ended = new ArrayList<>();
 
-    // Confined to the writer.
+    // The open transaction's, on whichever thread that runs.
     private final List<Change> flushing = new ArrayList<>();
     private final List<Long> deleting = new ArrayList<>();
 

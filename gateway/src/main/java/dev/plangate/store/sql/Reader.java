@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Reads on threads and connections of their own, so that neither a read nor a locked writer holds up the other. */
+/** Reads on threads and connections of their own, so that no read holds up the writer. */
 public final class Reader {
     private static final int QUEUED_READS = 4_096;
 

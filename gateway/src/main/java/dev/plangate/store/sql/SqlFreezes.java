@@ -19,7 +19,7 @@ public final class SqlFreezes implements FreezeStore, Buffered {
     private final Chain chain;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
-    /** As the open transaction has them, if it has read them. Confined to the writer. */
+    /** As the open transaction has them, if it has read them. Only the writer sets it. */
     private @Nullable List<Freeze> inTransaction;
 
     // Guarded by this.

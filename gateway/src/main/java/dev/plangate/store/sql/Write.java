@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One queued operation. Its work may be rolled back and run again, so it must change nothing but the database and
- * the {@link Buffered} state, and it refuses before it writes.
+ * One operation. Its work may be rolled back and run again, on another thread too, so it must change nothing but the
+ * database and the {@link Buffered} state, and it refuses before it writes.
  */
 public final class Write<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);

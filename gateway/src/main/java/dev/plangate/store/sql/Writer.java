@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one thread that writes. Whatever gathers in the queue during a commit becomes the next batch, so a lone call
- * never waits for company and a crowd shares one commit.
+ * The one thread that writes to the database. Whatever gathers in the queue during a commit becomes the next batch, so
+ * a lone call never waits for company and a crowd shares one commit.
  */
 final class Writer {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);

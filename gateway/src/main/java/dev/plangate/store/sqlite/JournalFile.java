@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The {@link Journal}'s bytes, mapped into memory. What is put there is the kernel's at once, and so survives the process,
- * with no system call that could hold up an event loop.
+ * with no system call. Only a page fault can hold up an event loop.
  */
 final class JournalFile {
     static final int HALF_BYTES = 2 << 20;

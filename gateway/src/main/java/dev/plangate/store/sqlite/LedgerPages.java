@@ -22,8 +22,8 @@ import java.util.Objects;
 
 /**
  * The ledgers' rows. A page costs one insert into one tree: its key is its ledger's epoch plus its number, a ledger's
- * version is its highest page number, and its own row is rewritten only now and then. Heads are cached, which is safe
- * with one writer. It belongs to whoever may write; see {@link Journalling}.
+ * version is its highest page number, and its own row is rewritten only now and then. Heads are cached, since no other
+ * process writes the store. It belongs to whoever may write; see {@link Journalling}.
  */
 final class LedgerPages implements Buffered {
     /** Epochs lie this far apart, which is more pages than a heap could hold. */

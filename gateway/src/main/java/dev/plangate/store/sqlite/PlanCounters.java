@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The writer's view of recent plans. No other process writes the store, so a plan is read once, and a step that a
- * batch uses many times is written once.
+ * Recent plans. No other process writes the store, so a plan is read once, and a step that a batch uses many times is
+ * written once. It belongs to whoever may write; see {@link Journalling}.
  */
 final class PlanCounters extends PlanRows implements Buffered {
     private static final int CACHED_PLANS = 10_000;

@@ -5,7 +5,7 @@ import dev.plangate.store.sql.Sql;
 import java.nio.file.Path;
 import java.sql.SQLException;
 
-/** The gateway's reading connection. */
+/** The gateway's reading connection. Each read first waits until the database has what the journal holds. */
 final class SqliteReads implements Reader.Source {
     private final Sql sql;
     private final Path file;
