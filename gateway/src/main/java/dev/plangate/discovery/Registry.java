@@ -8,11 +8,16 @@ import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Sha256;
+import dev.plangate.http.OneRequest;
 import dev.plangate.http.RetryAfter;
 import dev.plangate.io.Disk;
 import dev.plangate.io.Futures;
 import dev.plangate.io.Pause;
 import dev.plangate.io.Workers;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -46,6 +51,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Registry {
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+    private static final int LARGEST_PAGE = 4 << 20;
     private static final int PAGE = 100;
     private static final int MOST_PAGES = 1_000;
     private static final long MOST_BYTES = 64L << 20;
@@ -176,13 +182,20 @@ final class Registry {
                                 + URLEncoder.encode(cursor, StandardCharsets.UTF_8)
                                         .replace("+", "%20"));
         URI url = URI.create(settings.url() + "/v0.1/servers" + query);
-        return Futures.attempt(() -> Get.start(settings, url, timeout, network))
-                .thenCompose(reply -> workers.composeIf(true, () -> take(reply, timeout, retries)));
+        return Futures.attempt(() -> get(url, timeout))
+                .thenCompose(reply -> workers.compose(() -> take(reply, timeout, retries)));
     }
 
-    private synchronized CompletableFuture<Void> take(Get.Reply reply, Duration timeout, int retries) {
+    private CompletableFuture<OneRequest.Response> get(URI url, Duration timeout) {
+        HttpHeaders headers = new DefaultHttpHeaders().set(HttpHeaderNames.ACCEPT, "application/json");
+        settings.headers().forEach(headers::set);
+        return new OneRequest(network.connector(), network.loops().next(), url, settings.route(), LARGEST_PAGE)
+                .send(HttpMethod.GET, headers, new byte[0], timeout);
+    }
+
+    private synchronized CompletableFuture<Void> take(OneRequest.Response reply, Duration timeout, int retries) {
         if (reply.status() == 200) {
-            return takePage(reply.body()) ? next(timeout, 0) : Futures.done();
+            return takePage(reply.body().text()) ? next(timeout, 0) : Futures.done();
         }
         Optional<Duration> asked = pauseAskedBy(reply);
         if (asked.isPresent() && asked.get().compareTo(LONGEST_WAIT) <= 0 && retries < MOST_RETRIES) {
@@ -251,8 +264,8 @@ final class Registry {
         unsaved = true;
     }
 
-    private Optional<Duration> pauseAskedBy(Get.Reply reply) {
-        String header = reply.retryAfter();
+    private Optional<Duration> pauseAskedBy(OneRequest.Response reply) {
+        String header = reply.headers().get(HttpHeaderNames.RETRY_AFTER);
         if (header == null || (reply.status() != 429 && reply.status() != 503)) {
             return Optional.empty();
         }

@@ -37,8 +37,15 @@ public final class ConnectionPool implements AutoCloseable {
         this.connector = connector;
         this.destination = Destination.of(url, route);
         this.turn = connector.nextTurn(destination.server());
-        String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
-        this.target = url.getRawQuery() == null ? path : path + "?" + url.getRawQuery();
+        this.target = targetOf(url);
+    }
+
+    /** A URL's path and query, as a request line has them. */
+    public static String targetOf(URI url) {
+        String path = url.getRawPath() == null || url.getRawPath().isEmpty() ? "/" : url.getRawPath();
+        String target = url.getRawQuery() == null ? path : path + "?" + url.getRawQuery();
+        // Without the prefix, a path that begins with two slashes would be read as a host.
+        return URI.create("/." + target).toASCIIString().substring(2);
     }
 
     /** Call it on {@code loop}; it completes there too. */

@@ -29,6 +29,12 @@ public final class Body implements AutoCloseable {
         this.lease = null;
     }
 
+    public static Body of(byte[] bytes) {
+        Body body = new Body(bytes.length);
+        body.append(ByteBuffer.wrap(bytes));
+        return body;
+    }
+
     /** Refuses a declared length early. Memory is taken only as bytes arrive, since a declaration costs nothing. */
     public void expect(long declaredLength) {
         requireWithinLimit(declaredLength);
@@ -70,6 +76,11 @@ public final class Body implements AutoCloseable {
 
     public boolean isLarge() {
         return length > Workers.SMALL_BODY_BYTES;
+    }
+
+    /** A copy of exactly the body. */
+    public byte[] toBytes() {
+        return Arrays.copyOf(bytes, length);
     }
 
     public String text() {

@@ -59,7 +59,12 @@ public final class Workers implements Executor, AutoCloseable {
 
     /** Like {@link #runIf}, for work that begins something asynchronous. */
     public <T> CompletableFuture<T> composeIf(boolean slow, Supplier<CompletableFuture<T>> work) {
-        return slow ? run(() -> Optional.of(work.get())).thenCompose(Optional::orElseThrow) : Futures.attempt(work);
+        return slow ? compose(work) : Futures.attempt(work);
+    }
+
+    /** Like {@link #run}, for work that begins something asynchronous. */
+    public <T> CompletableFuture<T> compose(Supplier<CompletableFuture<T>> work) {
+        return run(() -> Optional.of(work.get())).thenCompose(Optional::orElseThrow);
     }
 
     public int queued() {

@@ -10,20 +10,15 @@ import dev.plangate.config.CataloguedModel;
 import dev.plangate.document.Durations;
 import dev.plangate.document.Json;
 import dev.plangate.document.SafeText;
-import dev.plangate.http.ConnectionPool;
 import dev.plangate.http.Connector;
-import dev.plangate.http.ResponseHandler;
-import dev.plangate.io.Body;
+import dev.plangate.http.OneRequest;
 import dev.plangate.io.Futures;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpResponse;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +40,7 @@ final class ModelHttp implements HttpClient, HttpClientBuilder {
     private final Scrubber scrubber;
     private final Connector connector;
     private final EventLoop loop;
-    private volatile boolean sent;
+    private volatile @Nullable OneRequest sending;
     private @Nullable Reply reply;
 
     ModelHttp(CataloguedModel.Endpoint endpoint, Scrubber scrubber, Connector connector, EventLoop loop) {
@@ -57,7 +52,8 @@ final class ModelHttp implements HttpClient, HttpClientBuilder {
 
     /** Whether the provider may have got the request. */
     boolean wasSent() {
-        return sent;
+        OneRequest last = sending;
+        return last != null && last.wasSent();
     }
 
     /** The library's exceptions keep no headers, so what came back is read here. */
@@ -73,11 +69,14 @@ final class ModelHttp implements HttpClient, HttpClientBuilder {
         HttpHeaders headers = new DefaultHttpHeaders();
         request.headers().forEach(headers::set);
         endpoint.headers().forEach(headers::set);
-        Gathering answer = new Gathering();
-        ConnectionPool pool = new ConnectionPool(connector, URI.create(request.url()), endpoint.route());
-        loop.execute(() -> send(pool, headers, body, answer));
+        OneRequest one = new OneRequest(connector, loop, URI.create(request.url()), endpoint.route(), LARGEST_ANSWER);
+        sending = one;
+        CompletableFuture<OneRequest.Response> answer = one.send(HttpMethod.POST, headers, body, endpoint.timeout());
         try {
-            Reply whole = answer.result.get(endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS);
+            // Bounded here too, since a loop that stops drops its timers.
+            OneRequest.Response response = answer.get(endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS);
+            Reply whole = new Reply(
+                    response.status(), response.headers(), response.body().text());
             reply = whole;
             if (whole.status / 100 != 2) {
                 throw noAnswer("its endpoint answered with HTTP status " + whole.status);
@@ -88,29 +87,14 @@ final class ModelHttp implements HttpClient, HttpClientBuilder {
                     .build();
         } catch (InterruptedException e) {
             throw ModelException.interrupted();
-        } catch (TimeoutException e) {
-            throw noAnswer("it gave no answer within " + Durations.format(endpoint.timeout()));
-        } catch (ExecutionException e) {
-            throw noAnswer("the connection failed: " + SafeText.excerpt(Futures.describe(e)));
+        } catch (TimeoutException | ExecutionException e) {
+            throw noAnswer(
+                    Futures.cause(e) instanceof TimeoutException
+                            ? "it gave no answer within " + Durations.format(endpoint.timeout())
+                            : "the connection failed: " + SafeText.excerpt(Futures.describe(e)));
         } finally {
-            answer.result.cancel(false);
+            answer.cancel(false);
         }
-    }
-
-    private void send(ConnectionPool pool, HttpHeaders headers, byte[] body, Gathering answer) {
-        Futures.always(answer.result, () -> loop.execute(pool::close));
-        Futures.then(
-                Futures.attempt(() -> pool.borrow(loop)).thenAccept(connection -> {
-                    if (answer.result.isDone()) {
-                        connection.release();
-                        return;
-                    }
-                    sent = true;
-                    connection.send(HttpMethod.POST, headers, body, answer);
-                    Futures.always(answer.result, () -> loop.execute(() -> connection.abandon(answer)));
-                }),
-                begun -> {},
-                answer::onFailure);
     }
 
     private static ModelException noAnswer(String why) {
@@ -145,32 +129,5 @@ final class ModelHttp implements HttpClient, HttpClientBuilder {
     @Override
     public HttpClient build() {
         return this;
-    }
-
-    private static final class Gathering implements ResponseHandler {
-        final CompletableFuture<Reply> result = new CompletableFuture<>();
-        private final Body body = new Body(LARGEST_ANSWER);
-        private @Nullable HttpResponse head;
-
-        @Override
-        public void onHead(HttpResponse given) {
-            head = given;
-        }
-
-        @Override
-        public void onContent(ByteBuffer content) {
-            body.append(content);
-        }
-
-        @Override
-        public void onEnd() {
-            HttpResponse whole = Objects.requireNonNull(head);
-            result.complete(new Reply(whole.status().code(), whole.headers(), body.text()));
-        }
-
-        @Override
-        public void onFailure(Throwable cause) {
-            result.completeExceptionally(cause);
-        }
     }
 }

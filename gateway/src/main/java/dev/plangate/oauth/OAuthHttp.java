@@ -3,27 +3,22 @@ package dev.plangate.oauth;
 import dev.plangate.config.Route;
 import dev.plangate.document.Durations;
 import dev.plangate.document.Json;
-import dev.plangate.http.ConnectionPool;
 import dev.plangate.http.Connector;
-import dev.plangate.http.ResponseHandler;
-import dev.plangate.io.Body;
+import dev.plangate.http.OneRequest;
 import dev.plangate.io.BodyTooLargeException;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
-import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpResponse;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -59,92 +54,29 @@ public final class OAuthHttp {
 
     private CompletableFuture<Reply> send(
             HttpMethod method, URI url, Route route, Map<String, String> extra, @Nullable String type, byte[] body) {
-        Gathering answer = new Gathering(String.valueOf(url.getHost()));
-        EventLoop loop = loops.next();
-        Runnable start = () -> {
-            try {
-                HttpHeaders headers = new DefaultHttpHeaders()
-                        .set(HttpHeaderNames.ACCEPT, "application/json, */*;q=0.1")
-                        .set(HttpHeaderNames.USER_AGENT, "plangate");
-                if (type != null) {
-                    headers.set(HttpHeaderNames.CONTENT_TYPE, type);
-                }
-                extra.forEach(headers::set);
-                exchange(new ConnectionPool(connector, url, route), loop, method, headers, body, answer);
-            } catch (RuntimeException e) {
-                answer.onFailure(e);
+        Supplier<CompletableFuture<OneRequest.Response>> sending = () -> {
+            HttpHeaders headers = new DefaultHttpHeaders().set(HttpHeaderNames.ACCEPT, "application/json, */*;q=0.1");
+            if (type != null) {
+                headers.set(HttpHeaderNames.CONTENT_TYPE, type);
             }
+            extra.forEach(headers::set);
+            return new OneRequest(connector, loops.next(), url, route, LARGEST_BODY)
+                    .send(method, headers, body, TIMEOUT);
         };
-        try {
-            loop.execute(start);
-        } catch (RuntimeException stopped) {
-            answer.onFailure(stopped);
-        }
-        return answer.result;
-    }
-
-    private static void exchange(
-            ConnectionPool pool,
-            EventLoop loop,
-            HttpMethod method,
-            HttpHeaders headers,
-            byte[] body,
-            Gathering answer) {
-        var timer = EventLoops.after(loop, TIMEOUT, () -> answer.fail("no answer within " + Durations.format(TIMEOUT)));
-        Futures.always(answer.result, () -> {
-            timer.cancel(false);
-            loop.execute(pool::close);
-        });
+        CompletableFuture<Reply> reply = new CompletableFuture<>();
         Futures.then(
-                pool.borrow(loop),
-                connection -> {
-                    if (answer.result.isDone()) {
-                        connection.release();
-                        return;
-                    }
-                    connection.send(method, headers, body, answer);
-                    Futures.always(answer.result, () -> loop.execute(() -> connection.abandon(answer)));
-                },
-                answer::onFailure);
+                Futures.attempt(sending),
+                whole -> reply.complete(
+                        new Reply(whole.status(), whole.headers(), whole.body().toBytes())),
+                failure -> reply.completeExceptionally(
+                        new OAuthException("the request to " + url.getHost() + " failed: " + describe(failure))));
+        return reply;
     }
 
-    private static final class Gathering implements ResponseHandler {
-        private final CompletableFuture<Reply> result = new CompletableFuture<>();
-        private final Body body = new Body(LARGEST_BODY);
-        private final String host;
-        private @Nullable HttpResponse head;
-
-        Gathering(String host) {
-            this.host = host;
+    private static String describe(Throwable failure) {
+        if (failure instanceof TimeoutException) {
+            return "no answer within " + Durations.format(TIMEOUT);
         }
-
-        @Override
-        public void onHead(HttpResponse given) {
-            head = given;
-        }
-
-        @Override
-        public void onContent(ByteBuffer content) {
-            body.append(content);
-        }
-
-        @Override
-        public void onEnd() {
-            HttpResponse whole = Objects.requireNonNull(head);
-            result.complete(
-                    new Reply(whole.status().code(), whole.headers(), Arrays.copyOf(body.array(), body.length())));
-        }
-
-        @Override
-        public void onFailure(Throwable failure) {
-            fail(
-                    Futures.cause(failure) instanceof BodyTooLargeException
-                            ? "the answer is larger than 1 MiB"
-                            : Futures.describe(failure));
-        }
-
-        void fail(String cause) {
-            result.completeExceptionally(new OAuthException("the request to " + host + " failed: " + cause));
-        }
+        return failure instanceof BodyTooLargeException ? "the answer is larger than 1 MiB" : Futures.describe(failure);
     }
 }

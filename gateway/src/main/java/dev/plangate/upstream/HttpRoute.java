@@ -54,7 +54,7 @@ final class HttpRoute {
         this.listener = listener;
         this.pool = new ConnectionPool(context.connector(), transport.url(), transport.route());
         this.url = transport.url();
-        this.target = targetOf(url);
+        this.target = ConnectionPool.targetOf(url);
     }
 
     /** Goes to another path from now on. Any other origin is refused, since the headers may hold credentials. */
@@ -74,7 +74,7 @@ final class HttpRoute {
                     + ", where its credentials are not sent; if that is right, configure that URL");
         }
         url = next;
-        target = targetOf(next);
+        target = ConnectionPool.targetOf(next);
     }
 
     /**
@@ -184,13 +184,6 @@ final class HttpRoute {
     void close() {
         closed = true;
         pool.close();
-    }
-
-    private static String targetOf(URI url) {
-        String path = url.getRawPath() == null || url.getRawPath().isEmpty() ? "/" : url.getRawPath();
-        return URI.create(url.getRawQuery() == null ? "/." + path : "/." + path + "?" + url.getRawQuery())
-                .toASCIIString()
-                .substring(2);
     }
 
     private static String authorityOf(URI url) {

@@ -27,7 +27,6 @@ import io.netty.handler.codec.http.HttpResponse;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -152,7 +151,7 @@ public final class OpaEngine implements PolicyEngine, AutoCloseable {
         @Override
         public void onEnd() {
             try {
-                answer.complete(reader.apply(status, Arrays.copyOf(body.array(), body.length())));
+                answer.complete(reader.apply(status, body.toBytes()));
             } catch (RuntimeException e) {
                 answer.completeExceptionally(e);
             }

@@ -5,7 +5,6 @@ import dev.plangate.io.Body;
 import dev.plangate.protocol.MalformedJsonException;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.MessageParser;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +25,6 @@ record Packet(Body body, List<Message> messages, boolean batch) {
     }
 
     byte[] copy() {
-        return Arrays.copyOf(body.array(), body.length());
+        return body.toBytes();
     }
 }
