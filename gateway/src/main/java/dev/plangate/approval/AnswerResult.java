@@ -3,7 +3,7 @@ package dev.plangate.approval;
 import dev.plangate.store.Answer;
 
 /** What became of a person's answer. */
-public sealed interface AnswerResult {
+sealed interface AnswerResult {
     record Done() implements AnswerResult {}
 
     record Unknown() implements AnswerResult {}

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The one queue of all that waits for a person: calls, oldest first, then plans, then tools. Every method acts as a person
@@ -73,10 +72,6 @@ public final class ApprovalQueue {
     }
 
     /** A tool keeps no note. */
-    public CompletableFuture<Effect> answer(Person person, String id, Choice choice, @Nullable String note) {
-        return answer(person, id, new PlanAnswer(choice, note, null, Edits.NONE));
-    }
-
     public CompletableFuture<Effect> answer(Person person, String id, PlanAnswer answer) {
         if (PlanItems.owns(id)) {
             return plans.answer(person, id, answer).thenApply(taken -> Effect.SETTLED);

@@ -64,7 +64,7 @@ public final class Arrivals {
                         isOursToTell.apply(id),
                         ours -> {
                             if (ours) {
-                                announce(new Arrival(id, ItemKind.TOOL, null, null));
+                                announce(new Arrival(id, ItemKind.TOOL, null));
                             }
                         },
                         never -> {}));

@@ -47,7 +47,7 @@ import org.slf4j.LoggerFactory;
 public final class CallApprovals implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CallApprovals.class);
     private static final int MOST_SESSION_GRANTS = 10_000;
-    private static final int LONGEST_NOTE = 1_000;
+
     private static final int SWEPT_AT_ONCE = 500;
 
     private final ApprovalStore store;
@@ -143,12 +143,12 @@ public final class CallApprovals implements AutoCloseable {
     }
 
     /** The oldest waiting calls that {@code visible} accepts, with their arguments as far as a fixed budget goes. */
-    public CompletableFuture<List<WaitingCall>> waiting(Predicate<Prompt> visible) {
+    CompletableFuture<List<WaitingCall>> waiting(Predicate<Prompt> visible) {
         return waitingList.list(visible);
     }
 
     /** One waiting call, with its arguments however large. */
-    public CompletableFuture<Optional<WaitingCall>> find(String id) {
+    CompletableFuture<Optional<WaitingCall>> find(String id) {
         return waitingList.find(id);
     }
 
@@ -158,14 +158,14 @@ public final class CallApprovals implements AutoCloseable {
     }
 
     /** The prompt of an approval that waits or lately did, for checking who may answer it. */
-    public CompletableFuture<Optional<Prompt>> prompt(String id) {
+    CompletableFuture<Optional<Prompt>> prompt(String id) {
         return store.find(id).thenApply(found -> found.map(Prompt::of));
     }
 
     /** The caller has checked that this person may answer. */
-    public CompletableFuture<AnswerResult> answer(String id, Answer answer, String person, @Nullable String note) {
-        String kept = note == null || note.isBlank() ? null : note.substring(0, Math.min(note.length(), LONGEST_NOTE));
-        Reply reply = new Reply(answer, person, kept);
+    CompletableFuture<AnswerResult> answer(String id, Answer answer, String person, @Nullable String note) {
+
+        Reply reply = new Reply(answer, person, ApprovalLimits.keptOf(note));
         return store.find(id)
                 .thenCompose(found -> found.isPresent() && found.get().isWaitingAt(clock.instant())
                         ? answer(found.get(), reply)
@@ -261,7 +261,7 @@ public final class CallApprovals implements AutoCloseable {
                 .thenApply(opened -> {
                     if (opened.filter(approval -> approval.id().equals(id)).isPresent()) {
                         RunRef run = new RunRef(question.agent(), question.run());
-                        arrivals.accept(new Arrival(id, ItemKind.CALL, run, question.session()));
+                        arrivals.accept(new Arrival(id, ItemKind.CALL, run));
                     }
                     return opened;
                 });

@@ -28,7 +28,6 @@ import java.util.stream.Collectors;
 
 /** Turns a person's answer into a ruling. Nothing is signed but a card that was assessed just now, and was shown. */
 final class PlanAnswers {
-    private static final int LONGEST_NOTE = 1_000;
 
     private final PlanCabinet cabinet;
     private final Assessor assessor;
@@ -62,12 +61,11 @@ final class PlanAnswers {
         }
         if (!rules.get().configuration().mayHaveAgent(run.agent())) {
             Card refused = impossible(file.card(), "Its agent is no longer configured.");
-            return workers.composeIf(
-                    true,
+            return workers.compose(
                     () -> refile(file, file.assessedAs(refused, file.summary().owner()), workers));
         }
         return assessor.benchFor(run, workers)
-                .thenCompose(bench -> workers.composeIf(true, () -> {
+                .thenCompose(bench -> workers.compose(() -> {
                     Assessment assessment = bench.assess(file.proposal());
                     Card card = assessment instanceof Assessment.Malformed malformed
                             ? impossible(file.card(), malformed.message())
@@ -90,9 +88,7 @@ final class PlanAnswers {
     /** {@code file} is {@link #current}. Call it on a worker. */
     CompletableFuture<Void> answer(Person person, PlanFile file, PlanAnswer answer, Workers workers) {
         requireAnswerable(person, file);
-        String note = answer.note() == null || answer.note().isBlank()
-                ? null
-                : answer.note().substring(0, Math.min(answer.note().length(), LONGEST_NOTE));
+        String note = ApprovalLimits.keptOf(answer.note());
         StoredPlan.Ruling ruling =
                 new StoredPlan.Ruling(person.name(), clock.instant().truncatedTo(ChronoUnit.MILLIS), note);
         PlanFile ruled = answer.choice() == Choice.DENY ? file.denied(ruling) : approved(file, answer, ruling);
@@ -102,7 +98,7 @@ final class PlanAnswers {
         CompletableFuture<Boolean> settled = attaches
                 ? finder.get()
                         .expect(ruled.stored())
-                        .thenCompose(expected -> workers.composeIf(true, () -> cabinet.settle(ruled, record)))
+                        .thenCompose(expected -> workers.compose(() -> cabinet.settle(ruled, record)))
                 : cabinet.settle(ruled, record);
         return settled.thenCompose(taken -> taken
                 ? (attaches ? finder.get().catchUp() : Futures.done())

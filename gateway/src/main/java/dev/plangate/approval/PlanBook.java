@@ -103,7 +103,7 @@ public final class PlanBook {
     private CompletableFuture<List<PlanLine>> list(
             Person person, ProposalStore.Query query, @Nullable String before, List<PlanLine> found) {
         return store.list(new ProposalStore.Query(query.agent(), query.run(), query.status(), before, READ_AT_ONCE))
-                .thenCompose(page -> workers.composeIf(true, () -> {
+                .thenCompose(page -> workers.compose(() -> {
                     page.stream()
                             .map(plan -> PlanLine.of(plan, clock.instant()))
                             .filter(line -> Permissions.maySee(person, line.summary()))

@@ -89,14 +89,8 @@ final class PlanIntake {
         CompletableFuture<Submission> taken = (before == null ? Futures.done() : before)
                 .thenCompose(turn -> assessor.benchFor(run, workers))
                 .thenCompose(bench -> progressOf(bench.live())
-                        .thenCompose(earlier -> workers.composeIf(
-                                true,
-                                () -> take(new Sent(
-                                        run,
-                                        person,
-                                        bench,
-                                        new Proposal(plan, endpoint, earlier, Map.of()),
-                                        workers)))));
+                        .thenCompose(earlier -> workers.compose(() -> take(new Sent(
+                                run, person, bench, new Proposal(plan, endpoint, earlier, Map.of()), workers)))));
         Futures.always(taken, () -> {
             lastOf.remove(run.agent(), mine);
             // Elsewhere, so that a long line of failures does not unwind on one stack.
@@ -125,7 +119,7 @@ final class PlanIntake {
             return take(sent, card);
         }
         return Leads.search(finder.get(), sent.run(), sent.bench(), sent.proposal(), card)
-                .thenCompose(leads -> sent.workers().composeIf(true, () -> {
+                .thenCompose(leads -> sent.workers().compose(() -> {
                     Proposal led = sent.proposal().following(leads);
                     return take(
                             new Sent(sent.run(), sent.person(), sent.bench(), led, sent.workers()),
@@ -190,14 +184,14 @@ final class PlanIntake {
             StoredPlan plan = opened.plan();
             boolean joined = !plan.id().equals(proposed.stored().id());
             if (!joined && plan.state() == PlanStatus.PENDING) {
-                arrivals.accept(new Arrival(plan.id(), ItemKind.PLAN, plan.run(), null));
+                arrivals.accept(new Arrival(plan.id(), ItemKind.PLAN, plan.run()));
             }
             return (joined ? isSpent(plan, proposed, sent.workers()) : CompletableFuture.completedFuture(false))
                     .thenCompose(spent -> spent
                             ? store.proposals()
                                     .detach(plan.id())
-                                    .thenCompose(detached ->
-                                            sent.workers().composeIf(true, () -> file(sent, joinKey, proposed)))
+                                    .thenCompose(
+                                            detached -> sent.workers().compose(() -> file(sent, joinKey, proposed)))
                             : CompletableFuture.completedFuture(new Submission.Taken(plan.id())));
         });
     }

@@ -77,7 +77,7 @@ final class PlanItems {
             if (answer.choice() != Choice.APPROVE && answer.choice() != Choice.DENY) {
                 throw Obstacle.wrongAnswer("This is a plan. Answer approve or deny.");
             }
-            return workers.composeIf(true, () -> answers.answer(person, file, answer, workers));
+            return workers.compose(() -> answers.answer(person, file, answer, workers));
         });
     }
 

@@ -49,7 +49,7 @@ public record PlanSummary(
                 submittedBy);
     }
 
-    public static PlanSummary of(StoredPlan plan) {
+    static PlanSummary of(StoredPlan plan) {
         Field json = Field.root(Json.parse(plan.summary()));
         return new PlanSummary(
                 json.get("goal").orNull(Field::text),

@@ -6,6 +6,7 @@ import dev.plangate.catalog.Ruling;
 import dev.plangate.catalog.Standing;
 import dev.plangate.catalog.ToolStatus;
 import dev.plangate.identity.Person;
+import dev.plangate.io.Futures;
 import dev.plangate.store.PinStore;
 import dev.plangate.store.StoredPins;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ public final class ToolItems {
     }
 
     CompletableFuture<Void> settledFor(Person person) {
-        return Permissions.seesEverything(person) ? catalog.allSettled() : CompletableFuture.completedFuture(null);
+        return Permissions.seesEverything(person) ? catalog.allSettled() : Futures.done();
     }
 
     List<QueueItem> list(Person person) {

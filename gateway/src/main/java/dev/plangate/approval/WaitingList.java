@@ -1,5 +1,6 @@
 package dev.plangate.approval;
 
+import dev.plangate.io.Futures;
 import dev.plangate.store.ApprovalStore;
 import dev.plangate.store.StoredApproval;
 import java.time.Clock;
@@ -44,7 +45,7 @@ final class WaitingList {
     private CompletableFuture<List<WaitingCall>> withArguments(
             List<StoredApproval> waiting, Predicate<Prompt> visible) {
         List<WaitingCall> items = new ArrayList<>();
-        CompletableFuture<Void> read = CompletableFuture.completedFuture(null);
+        CompletableFuture<Void> read = Futures.done();
         int room = MOST_ARGUMENT_BYTES;
         int listed = 0;
         for (StoredApproval approval : waiting) {

@@ -57,16 +57,6 @@ public final class AuditRecords {
             String tool,
             String digest,
             @Nullable String previousDigest,
-            @Nullable String person) {
-        return tool(event, server, tool, digest, previousDigest, person, ToolEvent.Details.NONE);
-    }
-
-    public AuditEntry tool(
-            ToolEvent event,
-            String server,
-            String tool,
-            String digest,
-            @Nullable String previousDigest,
             @Nullable String person,
             ToolEvent.Details details) {
         return new RecordWriter("tool", clock)

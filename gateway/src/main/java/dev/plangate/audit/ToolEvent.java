@@ -30,7 +30,5 @@ public enum ToolEvent {
             @Nullable String contractDigest,
             List<String> findings,
             @Nullable String endorsedBy,
-            @Nullable String reason) {
-        static final Details NONE = new Details(null, List.of(), null, null);
-    }
+            @Nullable String reason) {}
 }

@@ -160,10 +160,6 @@ public final class Catalog implements AutoCloseable {
         announcer.onWaitingChange(listener);
     }
 
-    public CompletableFuture<Optional<Ruling.Result>> rule(String id, boolean approve, String person) {
-        return rule(id, new Ruling(approve, person, null));
-    }
-
     /** Rules on the version with this {@link CatalogEntry#id}. Empty when no server offers that version any more. */
     public CompletableFuture<Optional<Ruling.Result>> rule(String id, Ruling ruling) {
         return thread.run(() -> snapshot()

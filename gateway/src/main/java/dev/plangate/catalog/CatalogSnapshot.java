@@ -41,6 +41,11 @@ public final class CatalogSnapshot {
         return servers.values().stream().flatMap(ServerTools::everything);
     }
 
+    /** Where a name leads at the endpoint of {@code onlyServer}, or with none at {@code /mcp}. */
+    public @Nullable Address address(@Nullable String onlyServer, String name) {
+        return onlyServer == null ? address(name) : new Address(onlyServer, name);
+    }
+
     /** Where a name at {@code /mcp} leads. {@code SERVER__TOOL} works even where a reshaped name is listed. */
     public @Nullable Address address(String sharedName) {
         Address reshaped = byReshapedName.get(sharedName);

@@ -55,12 +55,11 @@ public record Inventory(List<Item> tools, List<Holding> agents) {
         }
     }
 
-    /** Looks through every grant for each agent and tool, so it belongs on a worker. */
-    public static Inventory of(Configuration configuration, CatalogSnapshot catalog, Predicate<Agent> shown) {
-        return of(configuration, catalog, shown, Stream.empty());
-    }
-
-    /** With agents that the configuration does not list, which are all shown. */
+    /**
+     * Looks through every grant for each agent and tool, so it belongs on a worker.
+     *
+     * @param unlisted agents that the configuration does not list, which are all shown
+     */
     public static Inventory of(
             Configuration configuration, CatalogSnapshot catalog, Predicate<Agent> shown, Stream<Agent> unlisted) {
         PolicyRules rules = configuration.policy().rules();

@@ -22,7 +22,7 @@ public record ServerTexts(Map<View, Map<String, CatalogEntry>> views) {
     static final ServerTexts NONE = new ServerTexts(Map.of());
 
     /** Each version that some view has. */
-    public Stream<CatalogEntry> entries() {
+    Stream<CatalogEntry> entries() {
         Map<String, CatalogEntry> byId = new LinkedHashMap<>();
         views.values().forEach(texts -> texts.values().forEach(entry -> byId.putIfAbsent(entry.id(), entry)));
         return byId.values().stream();

@@ -153,14 +153,11 @@ final class Passes {
     CompletableFuture<?> endRevoked() {
         Configuration now = configuration.get();
         return store.list(space, "", CAPACITY)
-                .thenCompose(entries -> workers.composeIf(
-                        true,
-                        () -> Futures.whenAll(entries.stream()
-                                .filter(entry -> open(entry)
-                                        .filter(stored ->
-                                                stored.pass().holderIn(now).isEmpty())
-                                        .isPresent())
-                                .map(entry -> end(entry.key(), null)))));
+                .thenCompose(entries -> workers.compose(() -> Futures.whenAll(entries.stream()
+                        .filter(entry -> open(entry)
+                                .filter(stored -> stored.pass().holderIn(now).isEmpty())
+                                .isPresent())
+                        .map(entry -> end(entry.key(), null)))));
     }
 
     /** By today's settings, so that shortening a lifetime takes effect at once. */

@@ -23,7 +23,7 @@ import java.util.function.BooleanSupplier;
  * is asked to show the console's page, which needs a login, and the call is held while its person connects.
  */
 final class ConnectionPrompts {
-    private static final String METHOD = "elicitation/create";
+
     private static final Duration LOOK_EVERY = Duration.ofMillis(250);
 
     /** Sessions and servers that were prompted lately, so that one refusal is not followed by a prompt for each call. */
@@ -74,32 +74,26 @@ final class ConnectionPrompts {
         long deadline = System.nanoTime()
                 + passage.rules().configuration().approvals().hold().toNanos();
         // A stateless host calls again as soon as it has opened the link.
-        if (accepts(request.params().object(Mcp.INPUT_RESPONSES).object(Invitations.KEY))) {
+        if (accepts(request.params().object(Mcp.INPUT_RESPONSES).object(LinkRequest.KEY))) {
             return hold(deadline, () -> false);
         }
         List<String> key = List.of(passage.sender().session(), server);
         if (!Invitations.suits(passage) || Lately.PROMPTED.asMap().putIfAbsent(key, true) != null) {
             return fail(notConnected);
         }
-        RawObject params = RawObject.EMPTY
-                .with("mode", "url")
-                .with("message", "Sign in to the plangate console to connect your account at " + server + ".")
-                .with("url", passage.rules().consoleLink() + "/connections");
+        LinkRequest link = new LinkRequest(
+                "Sign in to the plangate console to connect your account at " + server + ".",
+                passage.rules().consoleLink() + "/connections");
         if (passage.sender().isStateless()) {
-            RawObject question = RawObject.EMPTY.with("method", METHOD).with("params", params);
-            request.invite(RawObject.EMPTY
-                    .with(Mcp.RESULT_TYPE, Mcp.INPUT_REQUIRED)
-                    .with(Mcp.INPUT_REQUESTS, RawObject.EMPTY.with(Invitations.KEY, question)));
+            request.invite(link.asResult());
             return fail(notConnected);
         }
         String id = UUID.randomUUID().toString();
-        CompletableFuture<Message.Response> reply = request.host().ask(METHOD, params.with("elicitationId", id));
+        CompletableFuture<Message.Response> reply = link.ask(request.host(), id);
         return hold(deadline, () -> declines(reply)).thenRun(() -> {
             Lately.PROMPTED.invalidate(key);
             reply.cancel(false);
-            Message.Notification complete =
-                    new Message.Notification(Mcp.ELICITATION_COMPLETE, RawObject.EMPTY.with("elicitationId", id));
-            Futures.logFailure(request.host().tell(complete, false), "Telling a host of a connection");
+            LinkRequest.complete(request.host(), id);
         });
     }
 

@@ -78,7 +78,7 @@ public final class DryRun {
 
         trace.reached = Stage.TOOL;
         Access access = rules.grants().on(trace.agent(), entry);
-        trace.waived.addAll(Stages.requireUsable(entry.sharedName(), entry, access));
+        trace.waived.addAll(Checks.requireUsable(entry.sharedName(), entry, access));
 
         trace.reached = Stage.TOKEN;
         SignedPlan plan = token == null ? null : verify(token, trace.agent());
@@ -90,7 +90,7 @@ public final class DryRun {
         trace.reached = Stage.SCHEMA;
         PathContext paths = rules.settings(server).paths();
         JsonNode arguments = Arguments.parse(RawObject.EMPTY.with("arguments", RawJson.of(given)));
-        Call call = Stages.read(rules, access, arguments, paths, read -> {
+        Call call = Checks.read(rules, access, arguments, paths, read -> {
             trace.reached = Stage.FACTS;
             trace.call = read;
         });

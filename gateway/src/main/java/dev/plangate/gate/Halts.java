@@ -68,9 +68,7 @@ final class Halts {
             return Optional.empty();
         }
         Sender sender = passage.sender();
-        CatalogSnapshot.Address address = sender.server() == null
-                ? passage.rules().catalog().snapshot().address(tool)
-                : new CatalogSnapshot.Address(sender.server(), tool);
+        CatalogSnapshot.Address address = passage.rules().catalog().snapshot().address(sender.server(), tool);
         if (address == null
                 || !passage.rules()
                         .grants()

@@ -50,7 +50,7 @@ public final class HostRequest {
         return sender;
     }
 
-    public EventLoop loop() {
+    EventLoop loop() {
         return loop;
     }
 
@@ -90,6 +90,10 @@ public final class HostRequest {
 
     void invite(RawObject result) {
         invitation = result;
+    }
+
+    boolean isAboutTask() {
+        return method().startsWith("tasks/");
     }
 
     boolean isCancelled() {

@@ -35,11 +35,10 @@ final class Introductions {
     /** The endpoint of one server waits for it, so as to be its likeness; the one of all servers waits for none. */
     CompletableFuture<RawObject> to(Rules rules, Sender sender) {
         String only = sender.server();
-        return (only == null ? Futures.done() : rules.catalog().settled(only)).thenApply(settled -> {
-            return RawObject.EMPTY
-                    .with("capabilities", RawJson.of(capabilities(rules, sender)))
-                    .with("instructions", instructions(rules, sender));
-        });
+        return (only == null ? Futures.done() : rules.catalog().settled(only))
+                .thenApply(settled -> RawObject.EMPTY
+                        .with("capabilities", RawJson.of(capabilities(rules, sender)))
+                        .with("instructions", instructions(rules, sender)));
     }
 
     private static ObjectNode capabilities(Rules rules, Sender sender) {

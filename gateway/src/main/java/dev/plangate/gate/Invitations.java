@@ -22,10 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the host replies is never read: only an answer in the console counts. A session is invited to each item once.
  */
 final class Invitations {
-    /** Of the input request, and so of a stateless host's reply. */
-    static final String KEY = "dev.plangate/approval";
 
-    private static final String METHOD = "elicitation/create";
     private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
 
     private final Cache<List<String>, Boolean> sent =
@@ -45,10 +42,10 @@ final class Invitations {
     /** Takes the reply to an invitation out of a request, since no server asked for it. */
     static RawObject withoutReply(RawObject params) {
         RawObject replies = params.object(Mcp.INPUT_RESPONSES);
-        if (!replies.has(KEY)) {
+        if (!replies.has(LinkRequest.KEY)) {
             return params;
         }
-        RawObject others = replies.without(KEY::equals);
+        RawObject others = replies.without(LinkRequest.KEY::equals);
         return others.isEmpty()
                 ? params.without(Mcp.INPUT_RESPONSES::equals)
                 : params.with(Mcp.INPUT_RESPONSES, others);
@@ -88,18 +85,13 @@ final class Invitations {
             if (!suits(passage) || sent.asMap().putIfAbsent(key(id), true) != null) {
                 return false;
             }
-            RawObject params =
-                    RawObject.EMPTY.with("mode", "url").with("message", message).with("url", People.link(passage, id));
+            LinkRequest link = new LinkRequest(message, People.link(passage, id));
             if (passage.sender().isStateless()) {
-                RawObject request = RawObject.EMPTY.with("method", METHOD).with("params", params);
-                passage.request()
-                        .invite(RawObject.EMPTY
-                                .with(Mcp.RESULT_TYPE, Mcp.INPUT_REQUIRED)
-                                .with(Mcp.INPUT_REQUESTS, RawObject.EMPTY.with(KEY, request)));
+                passage.request().invite(link.asResult());
                 return true;
             }
             item = id;
-            reply = passage.request().host().ask(METHOD, params.with("elicitationId", id));
+            reply = link.ask(passage.request().host(), id);
             return false;
         }
 
@@ -143,12 +135,7 @@ final class Invitations {
             if (reply != null) {
                 reply.cancel(false);
             }
-            Futures.logFailure(
-                    host.tell(
-                            new Message.Notification(
-                                    Mcp.ELICITATION_COMPLETE, RawObject.EMPTY.with("elicitationId", id)),
-                            false),
-                    "Telling a host of an answer");
+            LinkRequest.complete(host, id);
         }
 
         private List<String> key(String id) {

@@ -61,7 +61,7 @@ final class ItemOutflow {
     }
 
     private static Verdict refuseOrWaive(Passage passage, Verdict verdict, Reason reason) {
-        if (!PinnedPrompts.observes(passage.rules())) {
+        if (!passage.rules().observes()) {
             throw Refusal.deny(reason);
         }
         List<Reason> waived =

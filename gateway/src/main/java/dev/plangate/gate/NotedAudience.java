@@ -38,7 +38,7 @@ final class NotedAudience implements Audience {
     private boolean passing;
 
     NotedAudience(Noting noting, Audience host) {
- this.noting = noting;
+        this.noting = noting;
         this.host = host;
     }
 

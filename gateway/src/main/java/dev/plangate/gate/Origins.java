@@ -12,6 +12,7 @@ import dev.plangate.provenance.Origin;
 import dev.plangate.provenance.Tracer;
 import dev.plangate.provenance.Tracing;
 import dev.plangate.store.LedgerStore;
+import dev.plangate.telemetry.Stage;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,7 @@ final class Origins {
     }
 
     CompletableFuture<Reading> trace(Passage passage, Reading reading) {
+        passage.enter(Stage.PROVENANCE);
         Trail trail = passage.trail();
         RunLedger copy = trail.copy;
         if (copy == null) {
@@ -110,7 +112,7 @@ final class Origins {
         return doubtful ? catchUp(passage).exceptionally(unread -> false) : CompletableFuture.completedFuture(false);
     }
 
-    /** A question reaches no admission either, and a person must be shown what text from another replica says of the call. */
+    /** For a call that would ask: a person must be shown what text from another replica says of it. */
     CompletableFuture<Boolean> restsOnAStaleCopy(Passage passage) {
         Trail trail = passage.trail();
         return trail.copy != null && trail.catchUps == 0 ? catchUp(passage) : CompletableFuture.completedFuture(false);

@@ -139,7 +139,7 @@ public final class People {
                         sender.session(),
                         tool.server(),
                         tool.revision(),
-                        judgement.reading().call().consequence(),
+                        judgement.call().consequence(),
                         asks)
                 .map(grant -> new Passage.Consent(
                         Decision.APPROVE_FOR_SESSION, grant.approvalId(), grant.approver(), asks, false))
@@ -168,7 +168,7 @@ public final class People {
                 tool.server(),
                 tool.name(),
                 tool.revision(),
-                judgement.reading().call().consequence(),
+                judgement.call().consequence(),
                 Arguments.of(passage.request().params()).toBytes(),
                 reasons,
                 offersSession(judgement, reasons),

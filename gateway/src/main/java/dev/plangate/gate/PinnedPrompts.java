@@ -4,7 +4,6 @@ import dev.plangate.catalog.CatalogEntry;
 import dev.plangate.catalog.ServerTools;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.SafeText;
-import dev.plangate.grant.Mode;
 import dev.plangate.protocol.RawObject;
 import dev.plangate.upstream.Client;
 import dev.plangate.upstream.View;
@@ -18,10 +17,6 @@ import tools.jackson.databind.JsonNode;
 final class PinnedPrompts {
     private PinnedPrompts() {}
 
-    static boolean observes(Rules rules) {
-        return rules.configuration().policy().rules().mode() == Mode.OBSERVE;
-    }
-
     /** Of what a server has just listed, what may be shown. Completes on any thread. */
     static CompletableFuture<List<RawObject>> among(
             Rules rules, String server, Client client, List<JsonNode> listed, Predicate<String> granted) {
@@ -29,7 +24,7 @@ final class PinnedPrompts {
                 .view(client)
                 .thenCompose(view -> rules.catalog().checkPrompts(server, view.orElseThrow(), listed))
                 .thenApply(entries -> entries.stream()
-                        .filter(entry -> entry.status().isServed(observes(rules)))
+                        .filter(entry -> entry.status().isServed(rules.observes()))
                         .filter(entry -> granted.test(
                                 entry.tool().definition().json().path("name").asString()))
                         .map(entry -> entry.ownListing().open())
@@ -53,8 +48,8 @@ final class PinnedPrompts {
             throw Refusal.unlisted(ReasonCode.NOT_GRANTED.because(
                     "Unknown prompt " + SafeText.quote(prompt.name()) + ". Use one from prompts/list."));
         }
-        if (!entry.status().isServed(observes(rules))) {
-            throw Refusal.deny(Stages.unpinned(entry));
+        if (!entry.status().isServed(rules.observes())) {
+            throw Refusal.deny(Checks.unpinned(entry));
         }
     }
 }

@@ -22,7 +22,6 @@ import dev.plangate.store.ProposalStore;
 import dev.plangate.store.RunRef;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -145,7 +144,7 @@ final class PlanTools {
             return look(passage, id, wait);
         }
         RunRef run = passage.sender().runRef();
-        return plans.list(new ProposalStore.Query(run.agent(), Objects.toString(run.label(), ""), null, null, 1))
+        return plans.list(new ProposalStore.Query(run.agent(), run.storedLabel(), null, null, 1))
                 .thenCompose(newest -> {
                     if (newest.isEmpty()) {
                         throw Refusal.deny(ReasonCode.ARGUMENTS_INVALID.because(

@@ -2,17 +2,14 @@ package dev.plangate.gate;
 
 import dev.plangate.approval.KeptPlans;
 import dev.plangate.approval.RunPlans;
-import dev.plangate.config.ServerSettings;
 import dev.plangate.decision.Agent;
 import dev.plangate.decision.Reason;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.SafeText;
-import dev.plangate.facts.Call;
 import dev.plangate.io.Workers;
 import dev.plangate.plan.Match;
 import dev.plangate.plan.PlanVerifier;
 import dev.plangate.plan.SignedPlan;
-import dev.plangate.plan.StepResults;
 import dev.plangate.plan.Verification;
 import dev.plangate.rego.PlanState;
 import dev.plangate.store.Admission;
@@ -42,9 +39,6 @@ final class Plans {
      */
     record Charge(
             SignedPlan plan, Match.CoveringStep step, boolean laterRound, boolean unattended, List<PlanUse> alike) {
-        Charge(SignedPlan plan, Match.CoveringStep step) {
-            this(plan, step, false, false, List.of());
-        }
 
         PlanUse use() {
             if (laterRound) {
@@ -106,8 +100,7 @@ final class Plans {
     CompletableFuture<Coverage.InPlay> inPlay(Passage passage) {
         String token = PlanTokens.of(passage);
         if (token == null) {
-            CompletableFuture<RunPlans> ofRun = kept.of(passage.sender().runRef());
-            return (ofRun.isDone() ? ofRun : passage.resume(ofRun))
+            return passage.resume(kept.of(passage.sender().runRef()))
                     .thenApply(plans -> new Coverage.InPlay(null, plans));
         }
         Agent agent = passage.sender().agent();
@@ -124,10 +117,6 @@ final class Plans {
             passage.record().plan(refOf(plan), null).approver(plan.approver());
             return new Coverage.InPlay(plan, RunPlans.NONE);
         });
-    }
-
-    Coverage match(Coverage.InPlay plans, Call call, ServerSettings server, StepResults results) {
-        return new Coverage(plans, call, server, results, clock.instant());
     }
 
     /**

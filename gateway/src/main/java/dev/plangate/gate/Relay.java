@@ -126,12 +126,14 @@ final class Relay {
 
     /**
      * A {@link Refusal} means that it certainly did not run. It is sent a second time only when the first provably did
-     * not, as when the server had forgotten the session.
+     * not, as when the server had forgotten the session. A task lives in one session, so a request about it is never
+     * sent in another.
      */
     private CompletableFuture<Reply> sendOnce(Passage passage, Admitted admitted, Conversation conversation) {
         Errand errand = admitted.errand();
         return send(passage, errand, admitted.line(), conversation)
-                .exceptionallyCompose(failure -> UpstreamException.didNotRun(failure) && !isAboutTask(passage)
+                .exceptionallyCompose(failure -> UpstreamException.didNotRun(failure)
+                                && !passage.request().isAboutTask()
                         ? connect(passage, errand).thenCompose(fresh -> send(passage, errand, fresh, conversation))
                         : CompletableFuture.failedFuture(failure))
                 .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
@@ -181,11 +183,6 @@ final class Relay {
             params = round.responses() == null ? params : params.with(Mcp.INPUT_RESPONSES, round.responses());
         }
         return ServerRequests.withGrantedAnswers(passage.rules(), sender, errand.server(), params);
-    }
-
-    /** A task lives in one session, so a request about it is never sent in another. */
-    private static boolean isAboutTask(Passage passage) {
-        return passage.request().method().startsWith("tasks/");
     }
 
     private static boolean needsOtherEra(Passage passage, Line line, ToolDefinition tool) {

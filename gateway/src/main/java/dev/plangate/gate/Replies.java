@@ -175,8 +175,8 @@ final class Replies {
         if (taskStarted && line.isStateless() && !sender.isStateless()) {
             throw new IllegalStateException("it started a task, which has no faithful form in the host's revision");
         }
-        boolean describesTask = taskStarted
-                || (request.method().startsWith("tasks/") && !request.method().equals(Mcp.TASKS_RESULT));
+        boolean describesTask =
+                taskStarted || (request.isAboutTask() && !request.method().equals(Mcp.TASKS_RESULT));
         RawObject renamed = describesTask
                 ? TaskIds.forHost(sender, server, OwnMeta.removeFromTask(result))
                 : TaskIds.relatedForHost(sender, server, result);

@@ -9,6 +9,7 @@ import dev.plangate.decision.Agent;
 import dev.plangate.decision.ReasonCode;
 import dev.plangate.document.SafeText;
 import dev.plangate.facts.ProtectedTargets;
+import dev.plangate.grant.Mode;
 import dev.plangate.identity.AccessToken;
 import dev.plangate.identity.Directory;
 import dev.plangate.io.Futures;
@@ -93,6 +94,10 @@ public record Rules(
     /** A discovered server exists only for the run whose plan attached it. */
     boolean isOpenTo(Sender sender, String server) {
         return configuration.policy().rules().isOpenToRun(server, sender.run());
+    }
+
+    boolean observes() {
+        return configuration.policy().rules().mode() == Mode.OBSERVE;
     }
 
     boolean isDiscovered(String server) {

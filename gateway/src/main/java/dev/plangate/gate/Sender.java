@@ -36,7 +36,7 @@ public record Sender(
         @Nullable SessionAudience betweenCalls,
         Map<String, String> paramHeaders) {
 
-    public boolean isStateless() {
+    boolean isStateless() {
         return revision.isStateless();
     }
 

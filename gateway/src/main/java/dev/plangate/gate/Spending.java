@@ -17,11 +17,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A request's part in the budgets. They are Java, like all counting, so neither Rego nor {@code observe} waives them. */
-public final class Spending {
+final class Spending {
     private Spending() {}
 
     /** Why this call would not fit in its budgets now; empty when it would. Spends nothing. Completes on any thread. */
-    public static CompletableFuture<List<Reason>> refusals(
+    static CompletableFuture<List<Reason>> refusals(
             BudgetStore store, Budgets budgets, Agent agent, @Nullable String run, Call call) {
         Budgets.Demand demand = budgets.ofCall(agent, run, call);
         return demand.shares().isEmpty() || !demand.refusals().isEmpty()
@@ -59,7 +59,7 @@ public final class Spending {
     /** The counters that this answer's bytes go to. Asking how a task is doing costs nothing. */
     static List<BudgetShare> forResult(Passage passage, Ending ending) {
         String method = passage.request().method();
-        if (passage.shares().isEmpty() || !method.startsWith("tasks/") || method.equals(Mcp.TASKS_RESULT)) {
+        if (passage.shares().isEmpty() || !passage.request().isAboutTask() || method.equals(Mcp.TASKS_RESULT)) {
             return passage.shares();
         }
         return ending.response() instanceof Message.Result task && task.result().has("result")

@@ -20,7 +20,6 @@ import dev.plangate.store.Store;
 import dev.plangate.store.StoredSession;
 import dev.plangate.upstream.Audience;
 import io.netty.channel.EventLoop;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -40,17 +39,7 @@ public final class TaskHost {
     /** No listener has this endpoint, so no request can join the session. */
     private static final String ENDPOINT = "task";
 
-    private static final Audience NOBODY = new Audience() {
-        @Override
-        public CompletableFuture<?> tell(Message.Notification notification, boolean patient) {
-            return Futures.done();
-        }
-
-        @Override
-        public CompletableFuture<Message.Response> ask(String method, RawObject params) {
-            return CompletableFuture.failedFuture(new IllegalStateException("a task answers no requests"));
-        }
-    };
+    private static final Audience NOBODY = Audience.nobody("a task answers no requests");
 
     private final Methods methods;
     private final Supplier<CompletableFuture<Void>> current;
@@ -162,10 +151,12 @@ public final class TaskHost {
         if (bytes.length > limits.requestBytes()) {
             return new Message.Invalid(null, "the call is larger than limits.request_bytes");
         }
-        Body body = new Body(bytes.length);
-        body.append(ByteBuffer.wrap(bytes));
+
         try {
-            return new MessageParser(limits.depth()).parse(body).messages().get(0);
+            return new MessageParser(limits.depth())
+                    .parse(Body.of(bytes))
+                    .messages()
+                    .get(0);
         } catch (MalformedJsonException e) {
             return new Message.Invalid(null, Futures.describe(e));
         }

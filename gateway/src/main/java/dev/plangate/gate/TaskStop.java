@@ -2,7 +2,6 @@ package dev.plangate.gate;
 
 import dev.plangate.io.Futures;
 import dev.plangate.protocol.Mcp;
-import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawObject;
 import dev.plangate.upstream.Audience;
 import dev.plangate.upstream.Line;
@@ -14,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Cancels a task on its server, in the session that runs it. It holds nothing of the request that began the task. */
-record TaskStop(Upstream upstream, Line began, EventLoop loop, String id) implements Consumer<String>, Audience {
+record TaskStop(Upstream upstream, Line began, EventLoop loop, String id) implements Consumer<String> {
     @Override
     public void accept(String why) {
         if (!began.hasLostItsState()) {
@@ -25,22 +24,16 @@ record TaskStop(Upstream upstream, Line began, EventLoop loop, String id) implem
         }
     }
 
-    @Override
-    public CompletableFuture<?> tell(Message.Notification notification, boolean patient) {
-        return Futures.done();
-    }
-
-    @Override
-    public CompletableFuture<Message.Response> ask(String method, RawObject params) {
-        return CompletableFuture.failedFuture(new IllegalStateException("the task is being cancelled"));
-    }
-
     private CompletableFuture<Void> cancelOn(Line line) {
         if (!line.continues(began)) {
             line.release();
             return Futures.done();
         }
-        return line.send(Mcp.TASKS_CANCEL, RawObject.EMPTY.with(TaskIds.MEMBER, id), Map.of(), this)
+        return line.send(
+                        Mcp.TASKS_CANCEL,
+                        RawObject.EMPTY.with(TaskIds.MEMBER, id),
+                        Map.of(),
+                        Audience.nobody("the task is being cancelled"))
                 .thenAccept(Reply::close);
     }
 }

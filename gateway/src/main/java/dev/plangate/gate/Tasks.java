@@ -218,7 +218,7 @@ final class Tasks {
     private void noteEnd(Passage passage, Errand errand, RawObject result) {
         String method = passage.request().method();
         if (method.equals(Mcp.TASKS_RESULT)
-                || (method.startsWith("tasks/") && ENDED.contains(String.valueOf(result.string("status"))))) {
+                || (passage.request().isAboutTask() && ENDED.contains(String.valueOf(result.string("status"))))) {
             String id = String.valueOf(errand.params().string(TaskIds.MEMBER));
             tasks.get(passage.sender().agent().name(), key(errand.server(), id)).ifPresent(Tasks::release);
         }

@@ -17,6 +17,7 @@ import dev.plangate.grant.Access;
 import dev.plangate.io.Futures;
 import dev.plangate.io.Workers;
 import dev.plangate.protocol.RawJson;
+import dev.plangate.upstream.Client;
 import dev.plangate.upstream.View;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,17 +29,19 @@ import org.jspecify.annotations.Nullable;
 /** The catalog as one host sees it. Listing and resolving share one rule, so that what is unlisted cannot be called. */
 final class Toolbox {
     /** A tool that the agent may try to call. {@code waived} is what only {@code observe} lets pass. */
-    record Resolved(ServerSettings server, CatalogEntry entry, Access access, List<Reason> waived) {
+    record Resolved(ServerSettings server, Client client, CatalogEntry entry, Access access, List<Reason> waived) {
         Tool tool() {
             return entry.tool();
         }
     }
 
+    /** Where a name leads in one snapshot of the catalog, and the host as that server is shown it. */
+    private record Target(CatalogSnapshot catalog, String server, String tool, Client client) {}
+
     private final Clients clients;
     private final Workers workers;
 
     Toolbox(Clients clients, Workers workers) {
-
         this.clients = clients;
         this.workers = workers;
     }
@@ -47,7 +50,7 @@ final class Toolbox {
     CompletableFuture<List<RawJson>> list(Rules rules, Sender sender) {
         List<String> servers = rules.serversFor(sender).toList();
         return Futures.all(servers.stream()
-                        .map(server -> view(rules, sender, server))
+                        .map(server -> view(rules, server, clients.of(rules, sender, server)))
                         .toList())
                 .thenCompose(views -> workers.run(() -> {
                     CatalogSnapshot snapshot = rules.catalog().snapshot();
@@ -69,72 +72,75 @@ final class Toolbox {
     String instructions(Rules rules, Sender sender, String server) {
         ServerTools offered = rules.catalog().offersOf(server);
         View view = rules.upstream(server).knownView(clients.of(rules, sender, server));
-        String text = offered.texts().instructions(view, PinnedPrompts.observes(rules));
+        String text = offered.texts().instructions(view, rules.observes());
         return text != null && offered.entries().anyMatch(entry -> isListed(rules, sender, entry)) ? text : null;
     }
 
-    /** Fails with a {@link Refusal} unless the tool is pinned and granted. */
+    /** Throws, or fails with, a {@link Refusal} unless the tool is pinned and granted. */
     CompletableFuture<Resolved> resolve(Passage passage, String name) {
-        Sender sender = passage.sender();
-        CatalogSnapshot.Address address = address(passage.rules(), sender, name);
-        if (address == null
-                || !passage.rules()
-                        .grants()
-                        .on(sender.agent(), address.server())
-                        .any()) {
-            return CompletableFuture.completedFuture(name).thenApply(unlisted -> find(passage, name, null));
-        }
         Rules rules = passage.rules();
-        String server = address.server();
-        if (!rules.upstream(server).takesTokens()
-                || !wouldBeListed(rules, sender.agent(), rules.settings(server), address.tool())) {
-            return resolveOn(server, passage, name);
+        Agent agent = passage.sender().agent();
+        Target target = targetOf(passage, name);
+        if (!rules.grants().on(agent, target.server).any()) {
+            // No session is opened for an agent that has no grant on the server.
+            return CompletableFuture.completedFuture(find(passage, name, target, null));
         }
-        passage.record().tool(server, address.tool());
-        return new ConnectionPrompts(passage, server, clients.of(rules, sender, server))
+        if (!rules.upstream(target.server).takesTokens()
+                || !wouldBeListed(rules, agent, rules.settings(target.server), target.tool)) {
+            return onceListed(passage, name, target);
+        }
+        passage.record().tool(target.server, target.tool);
+        return new ConnectionPrompts(passage, target.server, target.client)
                 .requireToken()
-                .thenCompose(token -> resolveOn(server, passage, name));
+                .thenCompose(token -> onceListed(passage, name, target));
     }
 
-    private CompletableFuture<Resolved> resolveOn(String server, Passage passage, String name) {
-        return passage.resume(view(passage.rules(), passage.sender(), server))
-                .thenApply(view -> find(passage, name, view.orElse(null)));
-    }
-
-    private CompletableFuture<Optional<View>> view(Rules rules, Sender sender, String server) {
-        return rules.catalog()
-                .settled(server)
-                .thenCompose(settled -> rules.upstream(server).view(clients.of(rules, sender, server)));
-    }
-
-    private Resolved find(Passage passage, String name, @Nullable View view) {
+    private Target targetOf(Passage passage, String name) {
         Sender sender = passage.sender();
-        Rules rules = passage.rules();
-        CatalogSnapshot.Address address = address(rules, sender, name);
-        if (address == null || !rules.isOpenTo(sender, address.server())) {
+        CatalogSnapshot catalog = passage.rules().catalog().snapshot();
+        CatalogSnapshot.Address address = catalog.address(sender.server(), name);
+        if (address == null) {
             throw unknown(sender, name);
         }
-        passage.record().tool(address.server(), address.tool());
-        ServerSettings settings = rules.settings(address.server());
-        ServerTools server = Objects.requireNonNull(rules.catalog().snapshot().server(address.server()));
-        CatalogEntry entry = server.tools(view).get(address.tool());
-        if (entry == null || !fitsRevision(sender, entry)) {
-            throw server.problem() != null && wouldBeListed(rules, sender.agent(), settings, address.tool())
-                    ? Refusal.deny(Relay.unavailable(address.server(), server.problem()))
-                    : unknown(sender, name);
-        }
-        passage.record()
-                .pinned(
-                        entry.tool().definition().digest(),
-                        entry.tool().contract().consequence());
-        Access access = rules.grants().on(sender.agent(), entry);
-        return new Resolved(settings, entry, access, Stages.requireUsable(name, entry, access));
+        return new Target(
+                catalog, address.server(), address.tool(), clients.of(passage.rules(), sender, address.server()));
     }
 
-    private static CatalogSnapshot.@Nullable Address address(Rules rules, Sender sender, String name) {
-        return sender.server() == null
-                ? rules.catalog().snapshot().address(name)
-                : new CatalogSnapshot.Address(sender.server(), name);
+    /** A listing that comes meanwhile may give the name another meaning, since some names are reshaped. */
+    private CompletableFuture<Resolved> onceListed(Passage passage, String name, Target target) {
+        return passage.resume(view(passage.rules(), target.server, target.client))
+                .thenApply(view -> {
+                    boolean current =
+                            target.catalog.equals(passage.rules().catalog().snapshot());
+                    return find(passage, name, current ? target : targetOf(passage, name), view.orElse(null));
+                });
+    }
+
+    private static CompletableFuture<Optional<View>> view(Rules rules, String server, Client client) {
+        return rules.catalog()
+                .settled(server)
+                .thenCompose(settled -> rules.upstream(server).view(client));
+    }
+
+    private static Resolved find(Passage passage, String name, Target target, @Nullable View view) {
+        Sender sender = passage.sender();
+        Rules rules = passage.rules();
+        if (!rules.isOpenTo(sender, target.server)) {
+            throw unknown(sender, name);
+        }
+        passage.record().tool(target.server, target.tool);
+        ServerSettings settings = rules.settings(target.server);
+        ServerTools server = Objects.requireNonNull(target.catalog.server(target.server));
+        CatalogEntry entry = server.tools(view).get(target.tool);
+        if (entry == null || !fitsRevision(sender, entry)) {
+            throw server.problem() != null && wouldBeListed(rules, sender.agent(), settings, target.tool)
+                    ? Refusal.deny(Relay.unavailable(target.server, server.problem()))
+                    : unknown(sender, name);
+        }
+        Tool tool = entry.tool();
+        passage.record().pinned(tool.definition().digest(), tool.contract().consequence());
+        Access access = rules.grants().on(sender.agent(), entry);
+        return new Resolved(settings, target.client, entry, access, Checks.requireUsable(name, entry, access));
     }
 
     private static boolean isListed(Rules rules, Sender sender, CatalogEntry entry) {
@@ -142,7 +148,7 @@ final class Toolbox {
         // The gateway's own tools keep their names. A server's tool of such a name is reached at /mcp.
         boolean shadowed =
                 !sender.seesManyServers() && PlanTools.has(entry.tool().name());
-        return access.listed() && Stages.isUsable(entry, access) && fitsRevision(sender, entry) && !shadowed;
+        return access.listed() && Checks.isUsable(entry, access) && fitsRevision(sender, entry) && !shadowed;
     }
 
     private static boolean fitsRevision(Sender sender, CatalogEntry entry) {

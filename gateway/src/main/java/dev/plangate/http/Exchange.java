@@ -193,7 +193,7 @@ public final class Exchange {
         Channels.send(channel, new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK, responseHeaders));
     }
 
-    public boolean isStreaming() {
+    boolean isStreaming() {
         return answer == Answer.STREAMING;
     }
 

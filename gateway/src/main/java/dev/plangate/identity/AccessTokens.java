@@ -58,7 +58,7 @@ public final class AccessTokens {
     public CompletableFuture<Caller> verify(String text, OidcSettings oidc, List<String> audiences) {
         return providers
                 .workers()
-                .composeIf(true, () -> authenticate(text, oidc))
+                .compose(() -> authenticate(text, oidc))
                 .thenCompose(token -> {
                     Caller caller = token.admit(audiences, clock.instant());
                     verified.put(text, token);

@@ -143,7 +143,7 @@ final class Provider {
         Duration least = Collections.min(List.of(pause, settings.keys().refresh()));
         if (fetching.isDone() && !Pause.of(tried, least).lastsAt(clock.instant())) {
             TokenIssuer issuer = settings;
-            fetching = workers.composeIf(true, () -> fetch(issuer)).handle((found, failure) -> {
+            fetching = workers.compose(() -> fetch(issuer)).handle((found, failure) -> {
                 note(issuer, found, failure);
                 return null;
             });

@@ -95,8 +95,8 @@ public final class ProviderLogin {
                                             "code_verifier",
                                             attempt.verifier()));
                 })
-                .thenCompose(tokens ->
-                        providers.workers().composeIf(true, () -> identify(attempt, provider, tokens.idToken())));
+                .thenCompose(
+                        tokens -> providers.workers().compose(() -> identify(attempt, provider, tokens.idToken())));
     }
 
     private CompletableFuture<Principal> identify(Attempt attempt, Provider provider, @Nullable String idToken) {

@@ -17,7 +17,6 @@ import dev.plangate.replica.Stamp;
 import dev.plangate.replica.Topic;
 import dev.plangate.replica.Turns;
 import dev.plangate.store.StoredSession;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -228,11 +227,9 @@ public final class Courier {
 
     private void parse(byte[] bytes, Consumer<Message> take) {
         Futures.logFailure(
-                workers.runIf(bytes.length > Workers.SMALL_BODY_BYTES, () -> {
-                            Body body = new Body(bytes.length);
-                            body.append(ByteBuffer.wrap(bytes));
-                            return parser.parse(body).messages().get(0);
-                        })
+                workers.runIf(
+                                bytes.length > Workers.SMALL_BODY_BYTES,
+                                () -> parser.parse(Body.of(bytes)).messages().get(0))
                         .thenAccept(take),
                 "Taking another replica's message");
     }

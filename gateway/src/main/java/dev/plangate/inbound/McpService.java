@@ -1,7 +1,6 @@
 package dev.plangate.inbound;
 
 import dev.plangate.config.Configuration;
-import dev.plangate.document.Json;
 import dev.plangate.gate.Rules;
 import dev.plangate.http.Exchange;
 import dev.plangate.http.HttpService;
@@ -25,12 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code mcp} listener: Streamable HTTP. Origin and identity are checked before any of a body is kept. */
 public final class McpService implements HttpService {
-    private static final String JWKS = "/.well-known/jwks.json";
 
     private final Supplier<Rules> rules;
     private final boolean loopback;
     private final int requestBytes;
-    private final KeyRing keys;
+    private final PublishedKeys keys;
     private final Entrance entrance;
     private final Dispatcher dispatcher;
     private final PlanService plans;
@@ -52,7 +50,7 @@ public final class McpService implements HttpService {
         this.rules = rules;
         this.loopback = configuration.listeners().mcp().isLoopback();
         this.requestBytes = configuration.limits().requestBytes();
-        this.keys = keys;
+        this.keys = new PublishedKeys(keys);
         this.entrance = entrance;
         this.dispatcher = dispatcher;
         this.plans = plans;
@@ -69,9 +67,8 @@ public final class McpService implements HttpService {
                 throw new Rejection(HttpResponseStatus.FORBIDDEN, "The Host or Origin header names a foreign site.");
             }
             String path = exchange.path();
-            if (path.equals(JWKS) && exchange.method().equals(HttpMethod.GET)) {
-                exchange.respond(
-                        HttpResponseStatus.OK, Mcp.JSON, Json.bytes(keys.keys().toJwks()));
+            if (path.equals(PublishedKeys.PATH) && exchange.method().equals(HttpMethod.GET)) {
+                exchange.respond(HttpResponseStatus.OK, Mcp.JSON, keys.json());
                 return;
             }
             Rules atHead = rules.get();

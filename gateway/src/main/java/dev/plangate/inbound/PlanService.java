@@ -24,7 +24,6 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -150,7 +149,7 @@ public final class PlanService {
 
     private static JsonNode parse(Body body) {
         try {
-            return Json.parse(Arrays.copyOf(body.array(), body.length()));
+            return Json.parse(body.toBytes());
         } catch (JacksonException e) {
             throw ApiError.badRequest("The body is not well-formed JSON, or repeats a key. Send the plan itself.");
         }

@@ -49,7 +49,7 @@ public final class Peers {
         replicas.onGone(assembly::forget);
     }
 
-    public String self() {
+    String self() {
         return replicas.self();
     }
 
@@ -63,11 +63,11 @@ public final class Peers {
     }
 
     /** For a message whose loss its receiver notices by itself. The store reports its own faults loudly. */
-    public void post(String replica, Topic topic, Packet message) {
+    void post(String replica, Topic topic, Packet message) {
         Futures.then(send(replica, topic, message), sent -> {}, failure -> LOG.debug("{} was lost", topic, failure));
     }
 
-    public void postToAll(Topic topic, Packet message) {
+    void postToAll(Topic topic, Packet message) {
         post(EVERYONE, topic, message);
     }
 

@@ -43,7 +43,7 @@ public final class AuditBlock {
     }
 
     /** Reads block {@code number}, which starts at position {@code number * SIZE}, and gives every column by name. */
-    public static Map<String, byte[]> index(AuditBlocks log, long number) {
+    static Map<String, byte[]> index(AuditBlocks log, long number) {
         AuditBlock block = new AuditBlock();
         long first = number * SIZE;
         log.read(first, first + SIZE, line -> block.add((int) (line.position() - first), AuditTerms.of(line.json())));

@@ -26,11 +26,7 @@ public sealed interface PinChange {
             String digest,
             String by,
             Set<String> kept,
-            @Nullable String reason) implements PinChange {
-        public Approved(String server, String tool, String digest, String by, Set<String> kept) {
-            this(server, tool, digest, by, kept, null);
-        }
-    }
+            @Nullable String reason) implements PinChange {}
 
     /** Refuses a version, and withdraws an approval or an endorsement of it. */
     record Denied(String server, String tool, String digest, String by) implements PinChange {}

@@ -2,7 +2,6 @@ package dev.plangate.store;
 
 import dev.plangate.document.Sha256;
 import java.time.Instant;
-import java.util.Objects;
 
 /** A run that has been seen and not ended, with how much is in force for it. */
 public record StoredRun(RunRef ref, Instant started, Instant lastSeen, int sessions, int sessionApprovals, int plans) {
@@ -10,8 +9,7 @@ public record StoredRun(RunRef ref, Instant started, Instant lastSeen, int sessi
 
     /** Names a run in links and commands, where its label could not stand. A run that begins anew has the same. */
     public static String idOf(RunRef run) {
-        return Sha256.hex(run.agent() + "\n" + Objects.requireNonNullElse(run.label(), ""))
-                .substring(0, ID_DIGITS);
+        return Sha256.hex(run.agent() + "\n" + run.storedLabel()).substring(0, ID_DIGITS);
     }
 
     public String id() {

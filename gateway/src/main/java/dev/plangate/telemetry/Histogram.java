@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 
 /** Counts durations in fixed buckets, which reach from one stage of a call to a wait for a person. For any thread. */
-public final class Histogram {
+final class Histogram {
     private static final double NANOS_A_SECOND = 1e9;
     private static final long[] BOUNDS = LongStream.of(
                     10,
@@ -39,7 +39,7 @@ public final class Histogram {
         Arrays.setAll(counts, bucket -> new LongAdder());
     }
 
-    public void record(long nanos) {
+    void record(long nanos) {
         int bucket = 0;
         while (bucket < BOUNDS.length && nanos > BOUNDS[bucket]) {
             bucket++;

@@ -66,7 +66,7 @@ public final class Metrics {
     }
 
     /** The name ends in {@code _seconds}. */
-    public static Family<Histogram> histogram(String name, String help, String... labels) {
+    static Family<Histogram> histogram(String name, String help, String... labels) {
         Family<Histogram> family = TIMES.computeIfAbsent(name, any -> new Family<>(labels.length, Histogram::new));
         ALL.put(name, new Durations(name, help, List.of(labels), family));
         return family;

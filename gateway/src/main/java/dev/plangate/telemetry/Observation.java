@@ -86,7 +86,8 @@ public final class Observation {
     }
 
     /** Also of a trace that the gateway does not record. */
-    public @Nullable String traceId() {
+    @Nullable
+    String traceId() {
         if (span != null) {
             return span.traceId();
         }

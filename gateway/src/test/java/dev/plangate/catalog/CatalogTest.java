@@ -80,7 +80,7 @@ class CatalogTest {
     }
 
     private void approve(View view, String tool) {
-        catalog.rule(tools(view).get(tool).id(), true, "lead").join();
+        catalog.rule(tools(view).get(tool).id(), new Ruling(true, "lead", null)).join();
     }
 
     @Test

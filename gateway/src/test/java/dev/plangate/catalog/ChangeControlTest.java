@@ -84,7 +84,7 @@ class ChangeControlTest {
                     .write(
                             List.of(
                                     new PinChange.Seen("s", name, tool.digest(), Json.text(tool.json())),
-                                    new PinChange.Approved("s", name, tool.digest(), "lead", Set.of()),
+                                    new PinChange.Approved("s", name, tool.digest(), "lead", Set.of(), null),
                                     new PinChange.Accepted("s", name, tool.digest(), terms)),
                             List.of())
                     .join();

@@ -89,7 +89,9 @@ class ServerTextsTest {
     private void approveWhatWaits() {
         texts().entries()
                 .filter(CatalogEntry::awaitsPlainApproval)
-                .forEach(entry -> desk.catalog.rule(entry.id(), true, "lead").join());
+                .forEach(entry -> desk.catalog
+                        .rule(entry.id(), new Ruling(true, "lead", null))
+                        .join());
     }
 
     private ServerTexts texts() {

@@ -44,7 +44,7 @@ class SharedPinsTest {
 
             desk.catalog.besideOffers(server -> List.of(Set.of(newer.digest()))).join();
             CatalogEntry foreign = desk.offers().elsewhere().get(0);
-            desk.catalog.rule(foreign.id(), true, "lead").join();
+            desk.catalog.rule(foreign.id(), new Ruling(true, "lead", null)).join();
 
             assertThat(foreign.status()).isEqualTo(ToolStatus.CHANGED);
             assertThat(desk.offers().everything()).hasSize(2).allMatch(entry -> entry.status() == ToolStatus.APPROVED);

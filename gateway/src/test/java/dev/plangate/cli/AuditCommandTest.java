@@ -72,7 +72,14 @@ class AuditCommandTest {
                         records.outcome("d1", OutcomeStatus.TOOL_ERROR, Duration.ofMillis(12), 34),
                         records.approvalExpired(
                                 new ApprovalSubject("a1", "builder", null, "s1", "files", "write_file", "shown")),
-                        records.tool(ToolEvent.APPROVED, "files", "write_file", "new", "old", "lead"),
+                        records.tool(
+                                ToolEvent.APPROVED,
+                                "files",
+                                "write_file",
+                                "new",
+                                "old",
+                                "lead",
+                                new ToolEvent.Details(null, List.of(), null, null)),
                         records.revocation(new PlanRef("board", "p1"), "lead"),
                         records.login(null, false, "127.0.0.1"))
                 .map(store::append)

@@ -2,6 +2,7 @@ package dev.plangate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plangate.catalog.Ruling;
 import dev.plangate.console.ConsoleClient;
 import dev.plangate.console.RunningConsole;
 import java.io.IOException;
@@ -107,7 +108,9 @@ class PlanCommandsTest {
     private void offerApproved(String description) {
         console.offer(description, "read", "write");
         for (String tool : List.of("read", "write")) {
-            console.catalog.rule(console.tool(tool).id(), true, "admin").join();
+            console.catalog
+                    .rule(console.tool(tool).id(), new Ruling(true, "admin", null))
+                    .join();
         }
     }
 

@@ -10,6 +10,7 @@ import dev.plangate.approval.KeptPlan;
 import dev.plangate.approval.Obstacle;
 import dev.plangate.approval.Submission;
 import dev.plangate.audit.AuditRecords;
+import dev.plangate.catalog.Ruling;
 import dev.plangate.document.Json;
 import dev.plangate.plan.SignedPlan;
 import dev.plangate.plan.Step;
@@ -331,7 +332,9 @@ class PlansApiTest {
     private void offerApproved(String description) {
         console.offer(description, "read", "write", "publish");
         for (String tool : List.of("read", "write", "publish")) {
-            console.catalog.rule(console.tool(tool).id(), true, "admin").join();
+            console.catalog
+                    .rule(console.tool(tool).id(), new Ruling(true, "admin", null))
+                    .join();
         }
     }
 

@@ -47,7 +47,8 @@ class NotedAudienceTest {
             CompletableFuture.runAsync(
                             () -> {
                                 tell("journalled");
-                                hear(audience.after(CompletableFuture.completedFuture("result")).join());
+                                hear(audience.after(CompletableFuture.completedFuture("result"))
+                                        .join());
                             },
                             task -> new Thread(task).start())
                     .join();

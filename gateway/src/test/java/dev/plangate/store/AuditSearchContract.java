@@ -2,7 +2,6 @@ package dev.plangate.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.OutcomeStatus;
 import dev.plangate.contract.Consequence;
 import dev.plangate.decision.Decision;
@@ -24,8 +23,6 @@ import tools.jackson.databind.JsonNode;
 /** What every store must do when its log is searched, whether or not the records are indexed yet. */
 public abstract class AuditSearchContract extends StoreSuite {
     private static final AuditQuery DECISIONS = AuditQuery.ALL.where(AuditField.TYPE, "decision");
-
-    private final AuditRecords records = new AuditRecords(clock);
 
     @Test
     void eachFilterFindsItsRecordsAndNotTheirNearestNeighbours() {

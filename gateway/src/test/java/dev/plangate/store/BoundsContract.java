@@ -2,7 +2,6 @@ package dev.plangate.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.FreezeRecords;
 import dev.plangate.audit.OutcomeStatus;
 import dev.plangate.decision.Decision;
@@ -34,7 +33,6 @@ public abstract class BoundsContract extends StoreSuite {
     private static final Duration HOUR = Duration.ofHours(1);
     private static final Target BUILDER = new Target(Scope.AGENT, "builder");
 
-    private final AuditRecords records = new AuditRecords(clock);
     private final FreezeRecords freezeRecords = new FreezeRecords(clock);
 
     protected abstract StateReader state();

@@ -2,7 +2,6 @@ package dev.plangate.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.OutcomeStatus;
 import dev.plangate.decision.Decision;
 import dev.plangate.store.LedgerStore.Append;
@@ -22,8 +21,6 @@ public abstract class LedgerStoreContract extends StoreSuite {
     private static final RunRef NIGHTLY = new RunRef("builder", "nightly");
     private static final RunRef UNLABELLED = new RunRef("builder", null);
     private static final Duration KEPT = Duration.ofDays(2);
-
-    private final AuditRecords records = new AuditRecords(clock);
 
     @Test
     void pagesAreNumberedInTheirOwnRunAndSurviveARestart() {

@@ -2,7 +2,6 @@ package dev.plangate.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plangate.audit.AuditRecords;
 import dev.plangate.store.ProposalStore.Full;
 import dev.plangate.store.ProposalStore.Sealed;
 import java.time.Duration;
@@ -21,8 +20,6 @@ public abstract class ProposalStoreContract extends StoreSuite {
     private static final RunRef OTHER = new RunRef("other", null);
     private static final Duration LIFE = Duration.ofMinutes(15);
     private static final ProposalStore.Bounds BOUNDS = new ProposalStore.Bounds(3, 4, 6, 2, 2);
-
-    private final AuditRecords records = new AuditRecords(clock);
 
     @Test
     void theSameKeyJoinsUntilThePlanIsDetachedRevokedOrExpired() {

@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.plangate.audit.ApprovalSubject;
-import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.OutcomeStatus;
 import dev.plangate.audit.ToolEvent;
-import dev.plangate.decision.Decision;
 import dev.plangate.store.Admission.Admitted;
 import dev.plangate.store.Delivery.Fate;
 import dev.plangate.store.PlanState.StepState;
@@ -32,8 +30,6 @@ import org.junit.jupiter.api.Test;
 public abstract class StoreContract extends StoreSuite {
     private static final PlanRef PLAN = new PlanRef("board", "release");
     private static final CallKey CALL = new CallKey("call");
-
-    private final AuditRecords records = new AuditRecords(clock);
 
     @Test
     void aRecordIsReadableOnceItsFutureCompletes() {
@@ -183,13 +179,13 @@ public abstract class StoreContract extends StoreSuite {
 
     @Test
     void anUndeliveredCallIsKnownUntilARepeatIsDelivered() {
-        track(CALL).settle(Fate.UNDELIVERED);
+        track(store, CALL).settle(Fate.UNDELIVERED);
         assertThat(store.calls().isUndelivered(CALL)).isTrue();
         assertThat(store.calls().isUndelivered(new CallKey("other"))).isFalse();
-        track(CALL).settle(Fate.NEVER_SENT);
+        track(store, CALL).settle(Fate.NEVER_SENT);
         restart();
         assertThat(store.calls().isUndelivered(CALL)).isTrue();
-        track(CALL).settle(Fate.DELIVERED);
+        track(store, CALL).settle(Fate.DELIVERED);
         assertThat(store.calls().isUndelivered(CALL)).isFalse();
         restart();
         assertThat(store.calls().isUndelivered(CALL)).isFalse();
@@ -197,8 +193,8 @@ public abstract class StoreContract extends StoreSuite {
 
     @Test
     void identicalCallsSideBySideAreNoRepeats() {
-        Delivery first = track(CALL);
-        Delivery second = track(CALL);
+        Delivery first = track(store, CALL);
+        Delivery second = track(store, CALL);
         assertThat(store.calls().isUndelivered(CALL)).isFalse();
         first.settle(Fate.UNDELIVERED);
         second.settle(Fate.DELIVERED);
@@ -207,7 +203,7 @@ public abstract class StoreContract extends StoreSuite {
 
     @Test
     void onlyTheFirstWordOnADeliveryCounts() {
-        Delivery delivery = track(CALL);
+        Delivery delivery = track(store, CALL);
         delivery.settle(Fate.DELIVERED);
         delivery.settle(Fate.UNDELIVERED);
         assertThat(store.calls().isUndelivered(CALL)).isFalse();
@@ -215,7 +211,7 @@ public abstract class StoreContract extends StoreSuite {
 
     @Test
     void aCallInFlightIsUndeliveredForAnHourAfterARestart() {
-        track(CALL);
+        track(store, CALL);
         clock.advance(Duration.ofDays(1));
         restart();
         clock.advance(Duration.ofMinutes(59));
@@ -377,16 +373,6 @@ public abstract class StoreContract extends StoreSuite {
         store = open();
     }
 
-    private AuditEntry decision() {
-        return records.decision("builder", null, "session").build(Decision.ALLOW, List.of());
-    }
-
-    private List<String> decisionIds() {
-        return Logs.records(log(), "decision").stream()
-                .map(json -> json.get("id").asString())
-                .toList();
-    }
-
     private static PlanUse use(String step, long maxCalls, String... after) {
         return new PlanUse(PLAN, step, maxCalls, List.of(after));
     }
@@ -397,10 +383,6 @@ public abstract class StoreContract extends StoreSuite {
 
     private Admission spend(String approval, PlanUse use) {
         return store.calls().admit(decision(), use, approval, null).join();
-    }
-
-    private Delivery track(CallKey call) {
-        return ((Admitted) store.calls().admit(decision(), null, null, call).join()).delivery();
     }
 
     private void finish(PlanUse finished) {
@@ -450,14 +432,21 @@ public abstract class StoreContract extends StoreSuite {
     }
 
     private static PinChange approved(String digest) {
-        return new PinChange.Approved("files", "write", digest, "lead", Set.of());
+        return new PinChange.Approved("files", "write", digest, "lead", Set.of(), null);
     }
 
     private void pin(PinChange... changes) {
         store.pins()
                 .write(
                         List.of(changes),
-                        List.of(records.tool(ToolEvent.APPROVED, "files", "write", "v1", null, "lead")))
+                        List.of(records.tool(
+                                ToolEvent.APPROVED,
+                                "files",
+                                "write",
+                                "v1",
+                                null,
+                                "lead",
+                                new ToolEvent.Details(null, List.of(), null, null))))
                 .join();
     }
 }

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -59,9 +58,7 @@ final class CallBatch {
                     .put("n", number)
                     .put("run", StoredRun.idOf(append.run()))
                     .put("agent", Texts.escape(append.run().agent()))
-                    .put(
-                            "label",
-                            Texts.escape(Objects.requireNonNullElse(append.run().label(), "")))
+                    .put("label", Texts.escape(append.run().storedLabel()))
                     .put("keep", append.keepUntil().toEpochMilli())
                     .put("first_page", blobs.size() + 1);
             blobs.addAll(append.pages());

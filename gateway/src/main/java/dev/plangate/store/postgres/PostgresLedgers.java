@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.plangate.store.LedgerStore;
 import dev.plangate.store.RunRef;
 import dev.plangate.store.StoredRun;
+import dev.plangate.store.sql.LedgerEnding;
 import dev.plangate.store.sql.Reader;
 import dev.plangate.store.sql.Sql;
 import dev.plangate.store.sql.Writes;
@@ -62,10 +63,7 @@ final class PostgresLedgers implements LedgerStore {
 
     /** Deletes some ledgers that have been idle for long enough, and tells whether there may be more. */
     static boolean sweep(Sql sql, long now) throws SQLException {
-        String idle = "SELECT run FROM ledgers l WHERE keep_until < ?"
-                + " AND NOT EXISTS (SELECT FROM run_sessions s WHERE s.run = l.run)"
-                + " AND NOT EXISTS (SELECT FROM plans p WHERE p.agent = l.agent AND p.run = l.label"
-                + " AND p.state IN ('pending', 'approved') AND p.expires_at > ?) LIMIT ? FOR UPDATE SKIP LOCKED";
+        String idle = "SELECT run" + LedgerEnding.IDLE + " FOR UPDATE SKIP LOCKED";
         return sql.number(
                         "WITH gone AS (DELETE FROM ledgers WHERE run = ANY (ARRAY(" + idle + "))" + AND_THEIR_PAGES,
                         now,

@@ -137,10 +137,6 @@ public final class PostgresStore extends SqlStore {
         }
     }
 
-    RoundTrips roundTrips() {
-        return trips;
-    }
-
     /** Memory is read only once hearing has begun, so nothing falls between the two. */
     private void join(Clock clock) throws SQLException {
         Hearing.Listener listener = new Memory();

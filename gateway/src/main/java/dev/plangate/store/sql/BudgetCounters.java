@@ -42,7 +42,7 @@ public final class BudgetCounters {
     private final Clock clock;
     private volatile long tidiedAt;
 
-    public BudgetCounters(Clock clock) {
+    BudgetCounters(Clock clock) {
         this.clock = clock;
     }
 

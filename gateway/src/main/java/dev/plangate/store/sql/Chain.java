@@ -121,7 +121,7 @@ public final class Chain implements Buffered {
         return link.head();
     }
 
-    public static Optional<ChainHead> headOf(byte[] line) {
+    private static Optional<ChainHead> headOf(byte[] line) {
         try {
             return ChainHead.claimedBy(Json.parse(line));
         } catch (JacksonException e) {

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /** Which run last used which session. */
@@ -40,7 +39,7 @@ final class RunNotes extends LastUses<RunNotes.Use> {
         notes.forEach((use, seen) -> {
             RunRef run = use.run();
             String id = StoredRun.idOf(run);
-            runs.add(new Object[] {id, run.agent(), Objects.requireNonNullElse(run.label(), ""), seen, seen});
+            runs.add(new Object[] {id, run.agent(), run.storedLabel(), seen, seen});
             times.add(new Object[] {seen, id, seen});
             sessions.add(new Object[] {id, use.session()});
             agents.add(run.agent());

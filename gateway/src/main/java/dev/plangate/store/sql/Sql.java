@@ -23,6 +23,13 @@ public abstract class Sql implements AutoCloseable {
     @FunctionalInterface
     public interface Action {
         void run(Sql sql) throws SQLException;
+
+        default Work<Boolean> asWork() {
+            return sql -> {
+                run(sql);
+                return true;
+            };
+        }
     }
 
     @FunctionalInterface

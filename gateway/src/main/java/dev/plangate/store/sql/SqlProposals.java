@@ -13,12 +13,11 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Proposed plans. A run without a label is stored with an empty one, which no header can give. */
+/** Proposed plans. */
 final class SqlProposals implements ProposalStore {
     private static final String COLUMNS = "p.id, p.issuer, p.agent, p.run, p.state, p.created_at, p.expires_at,"
             + " p.ruled_by, p.ruled_at, p.note, p.summary, r.person AS revoked_by";
@@ -167,7 +166,7 @@ final class SqlProposals implements ProposalStore {
                         + " ORDER BY p.ruled_at, p.position",
                 row -> new Sealed(plan(row), new byte[0], row.getBytes("token")),
                 run.agent(),
-                label(run),
+                run.storedLabel(),
                 expiringAfter);
     }
 
@@ -181,7 +180,7 @@ final class SqlProposals implements ProposalStore {
         if (plan.state() == PlanStatus.PENDING && waitingOf(sql, agent, now) >= bounds.waiting()) {
             return Full.WAITING;
         }
-        if (sql.number(live + " AND p.run = ?", agent, now, label(plan.run())) >= bounds.liveInRun()) {
+        if (sql.number(live + " AND p.run = ?", agent, now, plan.run().storedLabel()) >= bounds.liveInRun()) {
             return Full.RUN;
         }
         return sql.number(live, agent, now) >= bounds.live() ? Full.AGENT : null;
@@ -196,7 +195,7 @@ final class SqlProposals implements ProposalStore {
                 plan.ref().issuer(),
                 key,
                 plan.run().agent(),
-                label(plan.run()),
+                plan.run().storedLabel(),
                 plan.created(),
                 plan.expires(),
                 new byte[0]);
@@ -234,10 +233,10 @@ final class SqlProposals implements ProposalStore {
     }
 
     private static StoredPlan plan(ResultSet row) throws SQLException {
-        String label = row.getString("run");
+
         return new StoredPlan(
                 new PlanRef(row.getString("issuer"), row.getString("id")),
-                new RunRef(row.getString("agent"), label.isEmpty() ? null : label),
+                RunRef.ofStored(row.getString("agent"), row.getString("run")),
                 row.getString("summary"),
                 WireNames.parse(PlanStatus.class, row.getString("state")).orElseThrow(),
                 Instant.ofEpochMilli(row.getLong("created_at")),
@@ -249,9 +248,5 @@ final class SqlProposals implements ProposalStore {
                                 Instant.ofEpochMilli(row.getLong("ruled_at")),
                                 row.getString("note")),
                 row.getString("revoked_by"));
-    }
-
-    private static String label(RunRef run) {
-        return Objects.requireNonNullElse(run.label(), "");
     }
 }

@@ -13,7 +13,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -136,7 +135,7 @@ final class SqlRuns implements RunStore {
                 row -> new PlanRef(row.getString(1), row.getString(2)),
                 clock.instant(),
                 run.agent(),
-                Objects.requireNonNullElse(run.label(), ""));
+                run.storedLabel());
         for (PlanRef plan : plans) {
             counters.revoke(sql, plan, person, clock.instant());
         }
@@ -192,9 +191,9 @@ final class SqlRuns implements RunStore {
     }
 
     private static StoredRun run(ResultSet row) throws SQLException {
-        String label = row.getString("label");
+
         return new StoredRun(
-                new RunRef(row.getString("agent"), label.isEmpty() ? null : label),
+                RunRef.ofStored(row.getString("agent"), row.getString("label")),
                 Instant.ofEpochMilli(row.getLong("started_at")),
                 Instant.ofEpochMilli(row.getLong("seen_at")),
                 row.getInt("sessions"),

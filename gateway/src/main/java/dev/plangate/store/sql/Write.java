@@ -42,11 +42,12 @@ public final class Write<T> {
 
     /** The store's own work, which nobody waits for. */
     public static Write<?> chore(Locks locks, Sql.Action action, Runnable afterCommit) {
-        Sql.Work<Boolean> work = sql -> {
-            action.run(sql);
-            return true;
-        };
-        return new Write<>(false, 0, locks, work, done -> afterCommit.run());
+        return new Write<>(false, 0, locks, action.asWork(), done -> afterCommit.run());
+    }
+
+    /** For a transaction of only what has gathered in memory. */
+    public static Write<?> empty() {
+        return chore(Locks.NONE, sql -> {}, () -> {});
     }
 
     /** Tells each write's listeners, and then its caller. */
@@ -65,11 +66,6 @@ public final class Write<T> {
     /** The {@link System#nanoTime} of its submission. */
     public long queuedAt() {
         return queuedAt;
-    }
-
-    /** Whether it has been committed or failed. */
-    public boolean isOver() {
-        return over;
     }
 
     public boolean sync() {

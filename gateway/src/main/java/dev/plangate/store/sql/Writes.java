@@ -29,11 +29,7 @@ public final class Writes {
     }
 
     public CompletableFuture<Void> execute(boolean sync, long bytes, Sql.Action action) {
-        Sql.Work<Boolean> work = sql -> {
-            action.run(sql);
-            return true;
-        };
-        return submit(sync, bytes, work, done -> {}).thenAccept(done -> {});
+        return submit(sync, bytes, action.asWork(), done -> {}).thenAccept(done -> {});
     }
 
     public <T> CompletableFuture<T> submit(AuditEntry entry, Sql.Work<T> work) {

@@ -1,7 +1,6 @@
 package dev.plangate.store.sqlite;
 
 import dev.plangate.store.sql.Buffered;
-import dev.plangate.store.sql.Locks;
 import dev.plangate.store.sql.Shortcut;
 import dev.plangate.store.sql.Write;
 import java.sql.SQLException;
@@ -69,7 +68,7 @@ final class Journalling implements Shortcut {
 
     /** Commits what has gathered in memory since the last call's write, if the journal can take it. */
     boolean flush() {
-        return commitIfOpen(Write.chore(Locks.NONE, same -> {}, () -> {}));
+        return commitIfOpen(Write.empty());
     }
 
     boolean flushes(Buffered buffer) {

@@ -8,6 +8,7 @@ import dev.plangate.store.LedgerStore.Slice;
 import dev.plangate.store.RunRef;
 import dev.plangate.store.StoredRun;
 import dev.plangate.store.sql.Buffered;
+import dev.plangate.store.sql.LedgerEnding;
 import dev.plangate.store.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * The ledgers' rows. A page costs one insert into one tree: its key is its ledger's epoch plus its number, a ledger's
@@ -85,12 +85,12 @@ final class LedgerPages implements Buffered {
         if (epoch == 0) {
             sql.update("UPDATE ledger_epochs SET latest = latest + ?", EPOCH_SPAN);
             epoch = sql.number("SELECT latest FROM ledger_epochs");
-            String label = Objects.requireNonNullElse(run.label(), "");
+
             sql.update(
                     "INSERT INTO ledgers VALUES (?, ?, ?, ?, ?)",
                     StoredRun.idOf(run),
                     run.agent(),
-                    label,
+                    run.storedLabel(),
                     epoch,
                     keepUntil);
         } else if (keepUntil != row.keepUntil) {
@@ -124,11 +124,8 @@ final class LedgerPages implements Buffered {
             return;
         }
         List<RunRef> idle = sql.list(
-                "SELECT agent, label FROM ledgers l WHERE keep_until < ?"
-                        + " AND NOT EXISTS (SELECT 1 FROM run_sessions s WHERE s.run = l.run)"
-                        + " AND NOT EXISTS (SELECT 1 FROM plans p WHERE p.agent = l.agent AND p.run = l.label"
-                        + " AND p.state IN ('pending', 'approved') AND p.expires_at > ?) LIMIT ?",
-                row -> new RunRef(row.getString(1), row.getString(2).isEmpty() ? null : row.getString(2)),
+                "SELECT agent, label" + LedgerEnding.IDLE,
+                row -> RunRef.ofStored(row.getString(1), row.getString(2)),
                 now,
                 now,
                 SWEPT_AT_ONCE);

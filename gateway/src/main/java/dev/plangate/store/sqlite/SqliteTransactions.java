@@ -58,7 +58,7 @@ final class SqliteTransactions implements Transactions {
             moveJournal();
         }
         if (due || (journal.isOpen() ? !journal.isBusy() : journal.isLagging())) {
-            commit(List.of(Write.chore(Locks.NONE, same -> {}, () -> {})));
+            commit(List.of(Write.empty()));
         }
     }
 

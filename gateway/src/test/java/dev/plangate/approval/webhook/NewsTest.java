@@ -19,10 +19,10 @@ class NewsTest {
     void aFloodIsCountedAndHidesNoOtherAgent() {
         News news = new News();
         for (int i = 0; i < 1_000; i++) {
-            news.add(new Arrival("tool-" + i, ItemKind.TOOL, null, null));
-            news.add(new Arrival("plan-" + i, ItemKind.PLAN, new RunRef("noisy", "<!channel>" + i), null));
+            news.add(new Arrival("tool-" + i, ItemKind.TOOL, null));
+            news.add(new Arrival("plan-" + i, ItemKind.PLAN, new RunRef("noisy", "<!channel>" + i)));
         }
-        news.add(new Arrival("quiet", ItemKind.CALL, new RunRef("quiet", null), "session"));
+        news.add(new Arrival("quiet", ItemKind.CALL, new RunRef("quiet", null)));
 
         JsonNode data = news.toJson(WebhookSettings.Format.JSON, "https://gate.example", NOW)
                 .get("data");

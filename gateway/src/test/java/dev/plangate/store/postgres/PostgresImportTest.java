@@ -139,7 +139,7 @@ class PostgresImportTest extends ReplicaSuite {
                         List.of(
                                 new PinChange.Listed("files"),
                                 new PinChange.Seen("files", name, "v1", "{}"),
-                                new PinChange.Approved("files", name, "v1", "lead", Set.of())),
+                                new PinChange.Approved("files", name, "v1", "lead", Set.of(), null)),
                         List.of())
                 .join();
         FreezeRecords freezes = new FreezeRecords(clock);

@@ -293,10 +293,6 @@ class PostgresReplicasTest extends ReplicaSuite {
                 RUN, List.of(new byte[] {1}), clock.instant().plusSeconds(9_999));
     }
 
-    private Delivery track(Store store, CallKey call) {
-        return ((Admitted) store.calls().admit(decision(), null, null, call).join()).delivery();
-    }
-
     /** A hundred tries from each replica, in tens, so that their batches overlap. */
     private static <T> List<T> race(List<Store> replicas, Function<Store, CompletableFuture<T>> attempt) {
         return together(replicas.stream().map(store -> (Supplier<List<T>>) () -> IntStream.range(0, 10)

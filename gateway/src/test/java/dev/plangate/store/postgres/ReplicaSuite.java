@@ -2,16 +2,12 @@ package dev.plangate.store.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.SigningNotary;
 import dev.plangate.config.PostgresAddress;
-import dev.plangate.decision.Decision;
 import dev.plangate.grant.Budget;
 import dev.plangate.grant.BudgetHolder;
 import dev.plangate.grant.BudgetShare;
-import dev.plangate.key.SigningKey;
 import dev.plangate.store.Admission;
-import dev.plangate.store.AuditEntry;
 import dev.plangate.store.AuditReader;
 import dev.plangate.store.CallBounds;
 import dev.plangate.store.Logs;
@@ -19,7 +15,7 @@ import dev.plangate.store.PlanRef;
 import dev.plangate.store.PlanUse;
 import dev.plangate.store.RunRef;
 import dev.plangate.store.Store;
-import dev.plangate.store.TestClock;
+import dev.plangate.store.StoreCase;
 import dev.plangate.store.sql.Tuning;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -32,15 +28,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 
 /** Gives each test a place for a store, and closes the replicas that it opened. Afterwards the log must verify. */
-abstract class ReplicaSuite {
+abstract class ReplicaSuite extends StoreCase {
     static final PlanRef PLAN = new PlanRef("board", "release");
     static final RunRef RUN = new RunRef("builder", "nightly");
     static final CallBounds UNBOUND = new CallBounds("builder", "files", List.of());
 
     final PostgresAddress address = PostgresAddress.parse(TestServer.freshUrl());
-    final SigningKey key = SigningKey.generate();
-    final TestClock clock = new TestClock();
-    final AuditRecords records = new AuditRecords(clock);
+
     private final List<Store> opened = new CopyOnWriteArrayList<>();
     private final List<Wire> wires = new CopyOnWriteArrayList<>();
 
@@ -76,18 +70,9 @@ abstract class ReplicaSuite {
         return wire;
     }
 
-    AuditReader log() {
+    @Override
+    protected AuditReader log() {
         return new PostgresAuditReader(address);
-    }
-
-    List<String> decisionIds() {
-        return Logs.records(log(), "decision").stream()
-                .map(json -> json.get("id").asString())
-                .toList();
-    }
-
-    AuditEntry decision() {
-        return records.decision("builder", null, "session").build(Decision.ALLOW, List.of());
     }
 
     CompletableFuture<Admission> admit(Store store, PlanUse use, CallBounds bounds) {

@@ -20,8 +20,8 @@ import tools.jackson.databind.JsonNode;
  * The checks that need no host, server or store. The {@link Gate} and a {@link DryRun} both go through them, so a check
  * that is put here holds for both. Each stops a call by throwing a {@link Refusal}.
  */
-final class Stages {
-    private Stages() {}
+final class Checks {
+    private Checks() {}
 
     /** The tool must be granted and pinned. Gives what only {@code observe} lets pass. */
     static List<Reason> requireUsable(String name, CatalogEntry entry, Access access) {
