@@ -1,4 +1,7 @@
-/** Builds, fetches, verifies and loads bundles of own rules, and makes the policy for a configuration. */
+/**
+ * Bundles of own rules. Start at {@code Policies}, which makes the policy for a configuration. {@code BundleSource} has
+ * the newest good {@code Bundle}, and {@code BundleBuilder} makes one.
+ */
 @NullMarked
 package dev.plangate.bundle;
 

@@ -1,4 +1,7 @@
-/** HTTP/1.1 on Netty, as a listener and as a client. Reference-counted buffers never leave this package. */
+/**
+ * HTTP/1.1 on Netty. An {@code HttpListener} gives its service each request as an {@code Exchange}. A client borrows
+ * from a {@code ConnectionPool}, or makes {@code OneRequest}. Reference-counted buffers never leave this package.
+ */
 @NullMarked
 package dev.plangate.http;
 

@@ -1,4 +1,7 @@
-/** JSON-RPC and MCP messages, parsed strictly and relayed as the bytes that came. */
+/**
+ * JSON-RPC and MCP messages, parsed strictly and relayed as the bytes that came. Start at {@code MessageParser}, which
+ * gives {@code Message}s whose values stay {@code RawJson}.
+ */
 @NullMarked
 package dev.plangate.protocol;
 

@@ -1,5 +1,7 @@
 /**
- * The store in PostgreSQL, which any number of replicas serve together.
+ * The store in PostgreSQL, which any number of replicas serve together. Start at {@code PostgresStore}. A replica
+ * writes through its {@code Seat}, sends calls' writes as one {@code CallBatch}, and learns of the others' by
+ * {@code Hearing}.
  *
  * <p>Each replica has one writer. All the calls that are waiting go in one statement, which checks freezes, the
  * ledger's version, revocation, order, uses, budgets and {@code once} answers, spends them, links the records into the
