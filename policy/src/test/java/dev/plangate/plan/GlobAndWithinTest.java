@@ -18,6 +18,11 @@ class GlobAndWithinTest {
     @CsvSource(delimiter = '|', textBlock = """
             path | /srv/docs/*.md           | a.md                          | old/a.md
             path | /srv/**/a.md             | /srv/a.md                     | /srv/docs/../../a.md
+            path | note-*.txt               | note-1.txt                    | old/note-1.txt
+            path | ./out/**                 | /srv/docs/out/a/b.md          | ../out/a.md
+            path | */*.md                   | old/a.md                      | a.md
+            path | *                        | a.md                          | /srv/docs
+            path | *.md                     | a.md                          | /srv/docs-old/a.md
             url  | https://*.example.org/** | https://a.example.org/b/c     | https://other.test/.example.org/
             to   | *@example.com            | A@Example.com                 | a@example.com, b@other.test
             run  | npm test*                | npm test --watch              | npm test; make

@@ -63,6 +63,8 @@ class LinkedPathsTest {
             {equals: '@/docs/latest.md'}   | @/real/v2.md      | must equal
             {equals: '@/docs/v2.md'}       | latest.md         | must equal
             {equals: '@/docs/v2.md'}       | out/../v2.md      | /outside/v2.md
+            {glob: '*/new.md'}             | sub/new.md        |
+            {glob: '*/new.md'}             | out/new.md        | must match
             {pattern: '@/docs/.*[.]md'}    | sub/new.md        |
             {pattern: '@/docs/.*[.]md'}    | out/new.md        | /outside/deep/new.md
             """)

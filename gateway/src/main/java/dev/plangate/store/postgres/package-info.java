@@ -12,6 +12,9 @@
  *
  * <p>A freeze, the end of a run, a replica's start or end, and each replica's tidying of budgets once a minute hold up
  * every writer for one short transaction.
+ *
+ * <p>A session's or run's first call on a replica takes one more round trip for each. A call whose run has read new
+ * text through another replica takes three: refused as stale, the new pages, then judged again.
  */
 @NullMarked
 package dev.plangate.store.postgres;
