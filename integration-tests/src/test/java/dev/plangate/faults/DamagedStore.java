@@ -56,6 +56,8 @@ final class DamagedStore implements Scenario {
                         String result = meet(site, gateway, sound, done);
                         trial.say("after %s, %s: %s".formatted(byKill ? "a kill" : "a stop", done, result));
                         tally.merge(result, 1, Integer::sum);
+                    } else {
+                        trial.say(file.getFileName() + " was empty, so it was not " + damage);
                     }
                 }
             }
