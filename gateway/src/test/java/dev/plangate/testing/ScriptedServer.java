@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -107,6 +108,12 @@ public final class ScriptedServer implements AutoCloseable {
         } catch (InterruptedException | TimeoutException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Waits for what a step of a script completes. */
+    public static <T> T await(CompletableFuture<T> fromStep) {
+        return fromStep.orTimeout(HttpWire.PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+                .join();
     }
 
     public void forget() {

@@ -59,6 +59,7 @@ class FactBoundsTest {
             id    | 'a b'                    | 'a\\nb'
             to    | 'a b'                    | 'a\\nb'
             to    | 'a.b@x.org'              | 'a!b@x.org'
+            sum   | '10'                     | '00'
             to    | 'a (b)'                  | '\\"a\\"'
             run   | 'a'                      | '\\u0000'
             path  | 'file:///a%20b'          | 'file:///a%0ab'
@@ -99,10 +100,11 @@ class FactBoundsTest {
     @Test
     void aRecordKeepsEachKindOfFactAndEveryReading() {
         JsonNode kept = call("""
-                {'path': '/a/%2e%2e/b', 'url': 'https://a.test\\\\@b.test/', 'to': 'A@x.org', 'id': ['a\\u202eb', 'key=1']}""").facts().toAuditJson();
+                {'path': '/a/%2e%2e/b', 'url': 'https://a.test\\\\@b.test/', 'to': 'A@x.org', 'sum': 1e2, 'id': ['a\\u202eb', 'key=1']}""").facts().toAuditJson();
 
         assertThat(kept.at("/paths/0/also")).contains(json("'/b'"));
         assertThat(kept.at("/urls/0/also")).isEqualTo(json("['b.test:443']"));
+        assertThat(kept.at("/amounts/0/value").asString()).isEqualTo("100");
         assertThat(kept.at("/recipients/0/addresses")).isEqualTo(json("['a@x.org']"));
         assertThat(kept.at("/resources/0/value").asString()).startsWith("a").doesNotContain("\u202e");
         assertThat(kept.at("/resources/1/value").asString()).isEqualTo("key=***");

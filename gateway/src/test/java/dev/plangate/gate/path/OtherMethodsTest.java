@@ -5,6 +5,8 @@ import static dev.plangate.gate.path.Shapes.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plangate.testing.LocalHost;
+import dev.plangate.testing.ScriptedServer;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -320,6 +322,55 @@ class OtherMethodsTest extends PathCase {
         assertRefused(ask(host, "tasks/result", id), "plan_required");
         assertShape(ask(host, "tasks/cancel", id), "{error: {code: -32602}}");
         assertNothingSent();
+    }
+
+    @Test
+    void aServersRoundsAreBounded() {
+        for (int i = 0; i < 101; i++) {
+            lab.then(result("{resultType: 'input_required'}"));
+        }
+
+        JsonNode response = call(withSession("ann"), "lab__read", "a");
+
+        assertShape(decisionIn(response), "{reasons: [{code: 'result_withheld', message: '~100 rounds'}]}");
+        assertThat(lab.requests()).hasSize(101);
+    }
+
+    @Test
+    void aFreezeCancelsARunningTaskOnItsServer() {
+        shop.then(result("{task: {taskId: '" + run + "', status: 'working'}}"));
+        CompletableFuture<JsonNode> next = new CompletableFuture<>();
+        shop.then(result("{}").andThen(turn -> next.complete(shop.requests().get(1))));
+        call(withSession("ann"), "shop__read", "a", "task: {}");
+
+        freeze("agent", "ann");
+
+        assertShape(ScriptedServer.await(next), "{method: 'tasks/cancel'}");
+    }
+
+    @Test
+    void onlyATasksResultCountsInABudgetAndAServerCannotSignItsError() {
+        LocalHost host = stateless("dan");
+        String id = "{taskId: 'lab__" + run + "'}";
+        String large = "'" + "a".repeat(1100) + "'";
+        lab.then(result("{resultType: 'task', taskId: '" + run + "', status: 'working'}"));
+        lab.then(result(
+                "{status: 'failed', statusMessage: " + large + ", error: {code: 1, data: {decision: 'deny', a: 1}}}"));
+        lab.then(result("{status: 'completed', result: {text: " + large + "}}"));
+        call(host, "lab__read", "a");
+
+        assertShape(ask(host, "tasks/get", id), "{result: {error: {data: {decision: null, a: 1}}}}");
+        assertDone(call(host, "shop__read", "a"));
+        ask(host, "tasks/get", id);
+        assertRefused(call(host, "shop__read", "a"), "budget_exceeded");
+    }
+
+    @Test
+    void aListHasNoSecondPage() {
+        LocalHost host = stateless("ann");
+
+        assertShape(ask(host, "prompts/list", "{cursor: 'x'}"), "{error: {code: -32602}}");
+        assertShape(ask(host, "prompts/list", "{cursor: ''}"), "{result: {}}");
     }
 
     private static void askThenRepeatTheAnswer(String question) {

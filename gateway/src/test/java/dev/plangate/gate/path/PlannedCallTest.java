@@ -304,6 +304,30 @@ class PlannedCallTest extends PathCase {
         assertSaw(lab, "[{}, {params: {requestState: null}}, {}, {}]");
     }
 
+    @Test
+    void underAnotherPlanALaterRoundIsAUseOfThatPlan() {
+        LocalHost host = stateless("cat");
+        String step = WRITE.replace("shop", "lab") + "}";
+        String spent = token(step);
+        call(host, "lab__write", "a", spent);
+        lab.then(result("{resultType: 'input_required'}"));
+        JsonNode state = call(host, "lab__write", "a", token(step)).at("/result/requestState");
+
+        assertRefused(call(host, "lab__write", "a", spent + ", requestState: " + state), "plan_exhausted");
+        assertSaw(lab, "[{}, {}]");
+    }
+
+    @Test
+    void aStepThatNeedsNobodyStillCannotSpendWhatABudgetCannotCount() {
+        String till =
+                "till: {url: SHOP, attach: first_use, tools: {count: {consequence: spend, arguments: {item: resource}}}}";
+        premises.reload("calls: 1}", "amount: 5}", "servers:\n", "servers:\n  " + till + "\n");
+        String token = token(WRITE.replace("shop", "till").replace("write", "count") + "}");
+
+        assertRefused(call(stateless("cat"), "till__count", "a", token), "budget_exceeded");
+        assertNothingSent();
+    }
+
     private static String token(String... steps) {
         String token = premises.gateway
                 .sign(json("{steps: [" + String.join(",", steps) + "]}"), "cat", "lead")

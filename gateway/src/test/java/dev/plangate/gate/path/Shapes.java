@@ -17,7 +17,7 @@ final class Shapes {
         return (ObjectNode) LOOSE.readTree(text);
     }
 
-    /** An object may have further members, but none that the shape has as null. {@code '~text'} is any string that holds the text. */
+    /** An object may have further members, but none that the shape has as null. {@code '~text'} is any string that is not empty and holds the text. */
     static void assertShape(JsonNode actual, String shape) {
         if (!fits(actual, LOOSE.readTree(shape))) {
             throw new AssertionError("Expected the shape " + shape + " but got " + actual);
@@ -40,7 +40,7 @@ final class Shapes {
             return fits;
         }
         return shape.asString().startsWith("~")
-                ? actual.isString()
+                ? !actual.asString("").isEmpty()
                         && actual.asString().contains(shape.asString().substring(1))
                 : shape.toString().equals(actual.toString());
     }
