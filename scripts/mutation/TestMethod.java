@@ -83,15 +83,13 @@ final class TestMethod extends AbstractTestUnit {
         Run run = new Run();
         long began = System.nanoTime();
         run.start();
-        while (!run.endsSoon()) {
-            long waited = System.nanoTime() - began;
-            if (waited > 2 * WAIT_NANOS) {
-                System.err.println(getDescription() + " cannot be stopped, with mutant " + Switch.mutant);
-                System.exit(1);
-            }
-            if (THREADS.getThreadCpuTime(run.getId()) > SPARE_CPU_NANOS + 5 * usualNanos || waited > WAIT_NANOS) {
+        while (run.isAlive()) {
+            try {
+                watch(run, System.nanoTime() - began);
+            } catch (OutOfMemoryError filledByTheMutant) {
                 Switch.expired = true;
-                run.interrupt();
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
             }
         }
         boolean expired = Switch.expired;
@@ -103,6 +101,18 @@ final class TestMethod extends AbstractTestUnit {
             usualNanos = run.usedNanos;
         }
         return Outcome.PASSED;
+    }
+
+    private void watch(Run run, long waited) throws InterruptedException {
+        if (waited > 2 * WAIT_NANOS) {
+            System.err.println(getDescription() + " cannot be stopped, with mutant " + Switch.mutant);
+            System.exit(1);
+        }
+        if (THREADS.getThreadCpuTime(run.getId()) > SPARE_CPU_NANOS + 5 * usualNanos || waited > WAIT_NANOS) {
+            Switch.expired = true;
+            run.interrupt();
+        }
+        run.join(50);
     }
 
     private static boolean isExhaustion(Throwable failure) {
@@ -145,15 +155,6 @@ final class TestMethod extends AbstractTestUnit {
                 failure = result.getThrowable().orElseThrow();
                 rest.cancel();
             }
-        }
-
-        boolean endsSoon() {
-            try {
-                join(50);
-            } catch (InterruptedException e) {
-                throw new IllegalStateException(e);
-            }
-            return !isAlive();
         }
     }
 }
