@@ -55,9 +55,9 @@ public final class EventStreamOracle {
             String[] field = line.split(": ?", 2);
             String value = field.length == 2 ? field[1] : "";
             if (line.isEmpty()) {
-                // An empty message only primes a stream for resuming.
+                // A message of only white space holds no JSON: it primes a stream for resuming or keeps it alive.
                 if ((type.isEmpty() || type.equals("message"))
-                        && !String.join("\n", data).isEmpty()) {
+                        && !String.join("\n", data).matches("[ \t\n]*")) {
                     messages.add(String.join("\n", data));
                 }
                 data.clear();
