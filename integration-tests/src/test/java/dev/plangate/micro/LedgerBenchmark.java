@@ -55,7 +55,7 @@ import org.openjdk.jmh.annotations.Warmup;
  * The ledger with a real SQLite store behind it. No result repeats within a run, and a run ends before it is full.
  *
  * <p>What the ledger adds to a 1 KB call is {@code callWithLedger} less {@code callWithoutLedger}: both commit outcomes
- * in batches, as a busy gateway does. One operation of {@code intake} is a megabyte of results.
+ * as a busy gateway does. Run it on one core to count the writer's share too, which no call waits for. One operation of {@code intake} is a megabyte of results.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
@@ -119,7 +119,7 @@ public class LedgerBenchmark {
         SigningKey key = SigningKey.generate();
         folder = Files.createTempDirectory("plangate-ledger");
         store = SqliteStore.open(folder, false, new SigningNotary(key, clock), clock);
-        workers = new Workers("worker", 1, 64);
+        workers = new Workers("worker", 2, 64);
         ledgers = new Ledgers(store, key, workers, clock, 64 << 20);
     }
 
@@ -140,7 +140,7 @@ public class LedgerBenchmark {
     public void callWithLedger() {
         AuditEntry[] outcomes = new AuditEntry[BATCH];
         Ledgers.Draft[] drafts = new Ledgers.Draft[BATCH];
-        // All are drafted first, or the store's share would hide on another core behind the next one's marking.
+        // Stage by stage, as calls on one event loop go.
         for (int i = 0; i < BATCH; i++) {
             outcomes[i] = outcome();
             drafts[i] = draft(outcomes[i]);
@@ -164,7 +164,7 @@ public class LedgerBenchmark {
         CompletableFuture.allOf(batch).join();
     }
 
-    /** On an idle gateway a call shares its commit with no other, and pays for a whole page of the store's log. */
+    /** One call at a time. */
     @Benchmark
     public void loneCallWithLedger() {
         AuditEntry outcome = outcome();
@@ -181,10 +181,22 @@ public class LedgerBenchmark {
     @BenchmarkMode(Mode.Throughput)
     @OutputTimeUnit(TimeUnit.SECONDS)
     public void intake() {
+        note().join();
+    }
+
+    /** Two results at a time, as a gateway's workers take them. */
+    @Benchmark
+    @BenchmarkMode(Mode.Throughput)
+    @OutputTimeUnit(TimeUnit.SECONDS)
+    @OperationsPerInvocation(2)
+    public void intakeOfTwo() {
+        CompletableFuture.allOf(note(), note()).join();
+    }
+
+    private CompletableFuture<Void> note() {
         byte[] result = large[advance(MEGABYTES_IN_A_RUN)];
         Origin origin = Origin.ofCall(calls[0], "call", List.of(), Tracing.NONE);
-        ledgers.note(run, origin, new Said(List.of(ByteBuffer.wrap(result))), KEEPING)
-                .join();
+        return ledgers.note(run, origin, new Said(List.of(ByteBuffer.wrap(result))), KEEPING);
     }
 
     @Benchmark

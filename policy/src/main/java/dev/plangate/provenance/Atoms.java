@@ -66,29 +66,40 @@ final class Atoms {
     }
 
     /**
-     * Passes over the words ahead that have nothing to do with a command, and stand between single spaces or line
+     * Passes over the words ahead that have nothing to do with a command or a path, and stand between spaces or line
      * breaks, but for a comma or full stop after them.
      */
     void skipProse() {
-        int at = next;
-        while (at + LONG_WORD + 3 < end && separatesWords(text[at])) {
-            long head = Eights.at(text, at + 1);
+        byte[] bytes = text;
+        int limit = end - LONG_WORD - 3;
+        int skippedTo = next;
+        int beforeLastWord = skippedTo;
+        if (skippedTo >= limit || !separatesWords(bytes[skippedTo])) {
+            return;
+        }
+        for (int start = skippedTo + 1; start < limit; ) {
+            long head = Eights.at(bytes, start);
             int inHead = Eights.leadingLetters(head);
-            int length = inHead + (Eights.leadingLetters(Eights.at(text, at + 9)) & -(inHead >>> 3));
-            int after = at + 1 + length;
-            if (text[after] == '.' || text[after] == ',') {
-                after++;
+            int length = inHead + (Eights.leadingLetters(Eights.at(bytes, start + 8)) & -(inHead >>> 3));
+            int after = start + length;
+            if (bytes[after] != ' ') {
+                after += length > 0 && (bytes[after] == '.' || bytes[after] == ',') ? 1 : 0;
+                if (!separatesWords(bytes[after])) {
+                    break;
+                }
             }
-            if (length == 0
-                    || length == LONG_WORD
-                    || !separatesWords(text[after])
-                    || text[after + 1] == '-'
-                    || Commands.mayBeKnown(Eights.lower(Eights.first(head, inHead & 7)))) {
+            if (length == LONG_WORD || Commands.mayBeKnown(Eights.first(Eights.lowerLetters(head), inHead & 7))) {
                 break;
             }
-            at = after;
+            if (length > 0) {
+                beforeLastWord = skippedTo;
+                skippedTo = after;
+            }
+            start = after + 1;
         }
-        next = at;
+        // A word before an option is a program's name, and one before a symbol may be a folder's.
+        byte following = bytes[skippedTo + 1];
+        next = following == '-' || following == PlainText.SYMBOL ? beforeLastWord : skippedTo;
     }
 
     /** Whether finding it in two places is more than chance: no common word, and no small number. */

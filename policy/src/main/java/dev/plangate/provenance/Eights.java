@@ -40,18 +40,25 @@ final class Eights {
         return eight | (between(eight, 'A', 'Z') >>> 2);
     }
 
+    /** Right only for the bytes that are ASCII letters. */
+    static long lowerLetters(long eight) {
+        return eight | (ONES << 5);
+    }
+
     /** How many ASCII letters it begins with. */
     static int leadingLetters(long eight) {
-        return Long.numberOfTrailingZeros(~between(eight | (ONES << 5), 'a', 'z') & TOPS) >>> 3;
+        long others = outside(lowerLetters(eight) & ~TOPS, 'a', 'z') | eight;
+        return firstOf(others & TOPS);
     }
 
     /** The position of the next ASCII byte in a range, or {@code end}. */
     static int find(byte[] text, int from, int end, char least, char most) {
         int position = from;
-        for (; position + 8 <= end; position += 8) {
-            long found = between(at(text, position), least, most);
-            if (found != 0) {
-                return position + (Long.numberOfTrailingZeros(found) >>> 3);
+        for (int last = end - 16; position <= last; position += 16) {
+            long first = between(at(text, position), least, most);
+            long second = between(at(text, position + 8), least, most);
+            if ((first | second) != 0) {
+                return first != 0 ? position + firstOf(first) : position + 8 + firstOf(second);
             }
         }
         while (position < end && (text[position] < least || text[position] > most)) {
@@ -62,23 +69,41 @@ final class Eights {
 
     /** The next byte that is not ASCII, or is one of <code>%&amp;*&lt;[`</code> or a backslash; or {@code end}. */
     static int findSpecial(byte[] text, int from, int end) {
-        for (int position = from; position < end; position += 8) {
-            long eight = position + 8 <= end ? at(text, position) : rest(text, position, end);
-            long found = (eight & TOPS)
-                    | between(eight, '%', '&')
-                    | between(eight, '*', '*')
-                    | between(eight, '<', '<')
-                    | between(eight, '[', '\\')
-                    | between(eight, '`', '`');
+        int position = from;
+        for (int last = end - 8; position <= last; position += 8) {
+            long found = specials(at(text, position));
             if (found != 0) {
-                return position + (Long.numberOfTrailingZeros(found) >>> 3);
+                return position + firstOf(found);
             }
         }
-        return end;
+        return Math.min(end, position + firstOf(specials(rest(text, position, end))));
+    }
+
+    private static long specials(long eight) {
+        long low = eight & ~TOPS;
+        long ordinary = outside(low, '%', '&')
+                & outside(low, '[', '\\')
+                & unlike(low, '*')
+                & unlike(low, '<')
+                & unlike(low, '`');
+        return (~ordinary | eight) & TOPS;
     }
 
     private static long between(long eight, char least, char most) {
-        long low = eight & ~TOPS;
-        return (low + (0x80 - least) * ONES) & ~(low + (0x7f - most) * ONES) & ~eight & TOPS;
+        return ~(outside(eight & ~TOPS, least, most) | eight) & TOPS;
+    }
+
+    /** This and {@link #unlike} take bytes without their top bits, and leave noise in the other bits. */
+    private static long outside(long low, char least, char most) {
+        return ((0x7f + least) * ONES - low) | (low + (0x7f - most) * ONES);
+    }
+
+    private static long unlike(long low, char ascii) {
+        return (low ^ (ascii * ONES)) + ~TOPS;
+    }
+
+    /** 8 if none passed. */
+    private static int firstOf(long passed) {
+        return Long.numberOfTrailingZeros(passed) >>> 3;
     }
 }

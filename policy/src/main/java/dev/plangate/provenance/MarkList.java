@@ -4,14 +4,17 @@ import java.util.Arrays;
 
 /** The marks of one text as they are made. Most repeats are left out, and so is all beyond a limit. */
 final class MarkList {
+    /** More would not stay in the processor's cache. */
+    private static final int MOST_RECENT = 1 << 13;
+
     private final long[] recent;
     private final int limit;
-    private long[] marks = new long[32];
+    private long[] marks = new long[64];
     private int size;
     private boolean overflowed;
 
     MarkList(long textBytes, long limit) {
-        this.recent = new long[Integer.highestOneBit((int) Math.max(16, Math.min(1 << 16, textBytes / 16)))];
+        this.recent = new long[Integer.highestOneBit((int) Math.max(16, Math.min(MOST_RECENT, textBytes / 16)))];
         this.limit = (int) Math.min(limit, 1 << 28);
     }
 

@@ -18,6 +18,9 @@ final class Mentions {
     private final Marker marker;
     private final MarkList marks;
 
+    /** Serves each window in turn, so nothing may be read from it beyond a text's length. */
+    private byte[] window = {};
+
     // The path that is being read: where its latest segments lie, and the mark of its last two.
     private final int[] segmentFrom = new int[FOLDERS];
     private final int[] segmentTo = new int[FOLDERS];
@@ -53,7 +56,8 @@ final class Mentions {
     }
 
     private void markLayer(byte[] bytes, int from, int to, int layer, boolean withBase64) {
-        PlainText plain = new PlainText(bytes, from, to);
+        PlainText plain =
+                layer == 0 ? new PlainText(bytes, from, to, window(to - from)) : new PlainText(bytes, from, to);
         markAtoms(new Atoms(plain.bytes(), 0, plain.length()), layer == 0);
         if (layer == 0 && plain.hasRespelledALink()) {
             Links.markAll(PlainText.verbatim(bytes, from, to), marker, marks);
@@ -72,6 +76,13 @@ final class Mentions {
                 markLayer(decoded, 0, decoded.length, layer + 1, true);
             }
         }
+    }
+
+    private byte[] window(int bytes) {
+        if (window.length < PlainText.roomFor(bytes)) {
+            window = new byte[PlainText.roomFor(bytes > WINDOW / 2 ? WINDOW : bytes)];
+        }
+        return window;
     }
 
     /** A link that was hidden is no link that the run read, so only {@code visible} ones may be followed. */

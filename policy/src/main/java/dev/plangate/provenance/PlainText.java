@@ -42,15 +42,19 @@ final class PlainText {
     private int searched;
 
     PlainText(byte[] text, int from, int to) {
-        this(text, from, to, false);
+        this(text, from, to, false, new byte[roomFor(to - from)]);
     }
 
-    private PlainText(byte[] text, int from, int to, boolean verbatim) {
+    /** Writes into {@code room}, which is at least {@link #roomFor} the text. */
+    PlainText(byte[] text, int from, int to, byte[] room) {
+        this(text, from, to, false, room);
+    }
+
+    private PlainText(byte[] text, int from, int to, boolean verbatim, byte[] room) {
         this.verbatim = verbatim;
         in = text;
         end = to;
-        // The most that it can grow is by two spaces around a three-byte character that stands between letters.
-        out = new byte[(to - from) + (to - from) / 2 + 8];
+        out = room;
         int at = from;
         while (at < to) {
             int start = at;
@@ -63,6 +67,11 @@ final class PlainText {
         }
     }
 
+    /** The most that text can grow is by two spaces around a three-byte character that stands between letters. */
+    static int roomFor(int bytes) {
+        return bytes + bytes / 2 + 8;
+    }
+
     static PlainText of(String value) {
         byte[] bytes = value.getBytes(UTF_8);
         return new PlainText(bytes, 0, bytes.length);
@@ -70,7 +79,7 @@ final class PlainText {
 
     /** With every character that a link may hold left as it is. */
     static PlainText verbatim(byte[] text, int from, int to) {
-        return new PlainText(text, from, to, true);
+        return new PlainText(text, from, to, true, new byte[roomFor(to - from)]);
     }
 
     /** Whether some link reads otherwise in {@link #verbatim}. */
