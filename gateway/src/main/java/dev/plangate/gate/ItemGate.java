@@ -149,7 +149,7 @@ final class ItemGate {
 
     /** A method that has no rule is refused, unless exactly one of the agent's servers lets it through by name. */
     CompletableFuture<Answer> other(Passage passage) {
-        return pass(passage, () -> CompletableFuture.completedFuture(new Allowed(byName(passage), null, null)));
+        return pass(passage, () -> allowedByName(passage));
     }
 
     /** The same for a notification, which nobody can be told the fate of. */
@@ -157,7 +157,7 @@ final class ItemGate {
         HostRequest notification = passage.request();
         if (serversWith(passage).size() == 1) {
             Futures.logFailure(
-                    Futures.attempt(() -> admit(passage, new Allowed(byName(passage), null, null)))
+                    judgeAndAdmit(passage, () -> allowedByName(passage))
                             .thenAccept(admitted -> admitted.line()
                                     .post(new Message.Notification(
                                             notification.method(), OwnMeta.removeFrom(notification.params())))),
@@ -168,8 +168,7 @@ final class ItemGate {
     /** Gives the watch once the server has taken it, or else the response that says why not. */
     CompletableFuture<Subscription> subscribe(Passage passage, String uri, Audience host) {
         return Futures.either(
-                judged(passage, () -> judgeResource(passage, uri, false))
-                        .thenCompose(allowed -> admit(passage, allowed)),
+                judgeAndAdmit(passage, () -> judgeResource(passage, uri, false)),
                 admitted -> watch(passage, admitted, uri, host),
                 failure -> endings.refused(passage, Refusal.of(failure))
                         .thenApply(answer -> new Subscription(answer, null)));
@@ -177,11 +176,23 @@ final class ItemGate {
 
     private CompletableFuture<Answer> pass(Passage passage, Supplier<CompletableFuture<Allowed>> judge) {
         return Futures.either(
-                judged(passage, judge).thenCompose(allowed -> admit(passage, allowed)),
+                judgeAndAdmit(passage, judge),
                 admitted -> relay.forward(passage, admitted, () -> pass(passage, judge)),
-                failure -> passage.isJudgedBy(backstage.rules().get())
-                        ? endings.refused(passage, Refusal.of(failure))
-                        : pass(passage, judge));
+                failure -> endings.refused(passage, Refusal.of(failure)));
+    }
+
+    /** Whatever stopped a request that a reload has overtaken, it is judged again by the new rules. */
+    private CompletableFuture<Admitted> judgeAndAdmit(Passage passage, Supplier<CompletableFuture<Allowed>> judge) {
+        return judged(passage, judge)
+                .thenCompose(allowed -> admit(passage, allowed))
+                .exceptionallyCompose(
+                        failure -> passage.isJudgedBy(backstage.rules().get())
+                                ? CompletableFuture.failedFuture(failure)
+                                : judgeAndAdmit(passage, judge));
+    }
+
+    private CompletableFuture<Allowed> allowedByName(Passage passage) {
+        return CompletableFuture.completedFuture(new Allowed(byName(passage), null, null));
     }
 
     private CompletableFuture<Allowed> judged(Passage passage, Supplier<CompletableFuture<Allowed>> judge) {
@@ -240,6 +251,13 @@ final class ItemGate {
                         ? relay.connect(passage, allowed.errand)
                         : relay.connect(passage, allowed.errand, tasks.clientOf(task, passage.sender())))
                 .thenCompose(line -> {
+                    // Connecting can take as long as a server's start. After a reload, the refusal gives way to a new
+                    // judging.
+                    if (passage.isWithdrawn()
+                            || !passage.isJudgedBy(backstage.rules().get())) {
+                        line.release();
+                        throw Refusal.withdrawn();
+                    }
                     if (task != null && !line.continues(task.line())) {
                         line.release();
                         throw unknownTask();

@@ -98,6 +98,19 @@ public final class LocalGateway implements AutoCloseable {
         return new Reply(head.status(), Json.parse(console.body(head)));
     }
 
+    /** The value of a metric that has no labels. */
+    public double metric(String name) {
+        try (HttpWire ops = HttpWire.to(gateway.opsUrl())) {
+            ops.request("GET", "/metrics", Map.of(), "");
+            return ops.body(ops.head())
+                    .lines()
+                    .filter(line -> line.startsWith(name + " "))
+                    .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
     /** What {@code plangate audit COMMAND} prints. It must succeed. */
     public String audit(String command) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();

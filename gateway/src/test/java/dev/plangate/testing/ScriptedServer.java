@@ -17,6 +17,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -35,6 +37,12 @@ public final class ScriptedServer implements AutoCloseable {
     private final Queue<Consumer<Turn>> script = new ConcurrentLinkedQueue<>();
     private final Queue<JsonNode> requests = new ConcurrentLinkedQueue<>();
     private volatile BlockingQueue<JsonNode> others = new LinkedBlockingQueue<>();
+
+    private final AtomicInteger connections = new AtomicInteger();
+    private final AtomicReference<Pause> nextHandshake = new AtomicReference<>();
+
+    /** The server completes {@code reached}, and goes on once the test completes {@code over}. */
+    public record Pause(CompletableFuture<Void> reached, CompletableFuture<Void> over) {}
 
     /** One request, and the way back. */
     public static final class Turn {
@@ -87,6 +95,18 @@ public final class ScriptedServer implements AutoCloseable {
         script.add(step);
     }
 
+    /** Keeps the next {@code initialize} waiting, and with it the request that needs that session. */
+    public Pause pauseHandshake() {
+        Pause pause = new Pause(new CompletableFuture<>(), new CompletableFuture<>());
+        nextHandshake.set(pause);
+        return pause;
+    }
+
+    /** How many it has ever accepted. */
+    public int connections() {
+        return connections.get();
+    }
+
     /** The requests that had no fixed result, oldest first, each with its {@code headers}. */
     public List<JsonNode> requests() {
         return List.copyOf(requests);
@@ -117,6 +137,7 @@ public final class ScriptedServer implements AutoCloseable {
     }
 
     public void forget() {
+        nextHandshake.set(null);
         script.clear();
         requests.clear();
         others = new LinkedBlockingQueue<>();
@@ -132,6 +153,7 @@ public final class ScriptedServer implements AutoCloseable {
         try {
             while (true) {
                 HttpWire wire = new HttpWire(listener.accept());
+                connections.incrementAndGet();
                 threads.execute(() -> serve(wire));
             }
         } catch (IOException closed) {
@@ -162,6 +184,11 @@ public final class ScriptedServer implements AutoCloseable {
             return;
         }
         Turn turn = new Turn(wire, message.get("id"));
+        Pause pause = message.get("method").asString().equals("initialize") ? nextHandshake.getAndSet(null) : null;
+        if (pause != null) {
+            pause.reached().complete(null);
+            await(pause.over());
+        }
         JsonNode fixed = resultsByMethod.get(message.get("method").asString());
         if (fixed != null) {
             turn.end("result", fixed);

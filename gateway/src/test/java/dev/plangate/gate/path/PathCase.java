@@ -74,8 +74,11 @@ abstract class PathCase {
     }
 
     LocalHost host(String agent, boolean stateless, String endpoint, String capabilities) {
-        LocalHost host =
-                new LocalHost(premises.gateway, Premises.keyOf(agent), run, stateless).at(endpoint, json(capabilities));
+        return bearing(Premises.keyOf(agent), stateless, endpoint, capabilities);
+    }
+
+    LocalHost bearing(String credential, boolean stateless, String endpoint, String capabilities) {
+        LocalHost host = new LocalHost(premises.gateway, credential, run, stateless).at(endpoint, json(capabilities));
         hosts.add(host);
         if (!stateless) {
             host.initialize();
