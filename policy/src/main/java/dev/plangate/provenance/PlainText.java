@@ -168,9 +168,16 @@ final class PlainText {
         byte b = at < end ? in[at] : (byte) ' ';
         int unit = b == 'u' ? Chars.number(in, at + 1, at + 5, end, 16) : -1;
         if (unit >= 0) {
-            int low = Chars.startsWith(in, at + 5, end, "\\u") ? Chars.number(in, at + 7, at + 11, end, 16) : -1;
+            // In nested JSON, a pair's second half has several backslashes too.
+            int second = at + 5;
+            while (second < end && in[second] == '\\') {
+                second++;
+            }
+            int low = second > at + 5 && second < end && in[second] == 'u'
+                    ? Chars.number(in, second + 1, second + 5, end, 16)
+                    : -1;
             if (low >= 0 && Character.isSurrogatePair((char) unit, (char) low)) {
-                return put(Character.toCodePoint((char) unit, (char) low), at + 11);
+                return put(Character.toCodePoint((char) unit, (char) low), second + 5);
             }
             // Some encoders escape these, which may begin a reference or markup.
             if (unit == '&' || unit == '<' || unit == '%') {
