@@ -42,11 +42,21 @@ public final class LocalOrigins {
         boolean hasPort = hostEnd > 0 && authority.charAt(hostEnd - 1) == ':';
         String host = (hasPort ? authority.substring(0, hostEnd - 1) : authority).toLowerCase(Locale.ROOT);
         if (host.startsWith("127.")) {
-            return NetUtil.isValidIpV4Address(host);
+            return NetUtil.isValidIpV4Address(host) && !hasLeadingZero(host);
         }
         return host.equals("localhost")
                 || (host.startsWith("[")
                         && Arrays.equals(
                                 NetUtil.createByteArrayFromIpAddressString(host), NetUtil.LOCALHOST6.getAddress()));
+    }
+
+    /** Some read such a part as octal, and some take the address for a name. */
+    private static boolean hasLeadingZero(String address) {
+        for (int at = address.indexOf(".0"); at >= 0; at = address.indexOf(".0", at + 1)) {
+            if (at + 2 < address.length() && address.charAt(at + 2) != '.') {
+                return true;
+            }
+        }
+        return false;
     }
 }

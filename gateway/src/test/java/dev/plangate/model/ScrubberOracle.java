@@ -16,7 +16,9 @@ public final class ScrubberOracle {
 
     public static void check(Input input) {
         String clean = SCRUBBER.clean(input.field(0) + KNOWN + "\\n" + ISSUED + " " + input.field(1));
-        Expect.that(!clean.contains(KNOWN) && !clean.contains(ISSUED), "no credential is left", clean);
+        // The input's own copy may lie inside a word, where no credential begins.
+        boolean issuedIsLeft = clean.contains(ISSUED) && !input.text().contains(ISSUED);
+        Expect.that(!clean.contains(KNOWN) && !issuedIsLeft, "no credential is left", clean);
         String alone = SCRUBBER.clean(input.text());
         Expect.that(alone.contains(Scrubber.MASK) || alone.equals(input.text()), "only masks change a text", alone);
     }

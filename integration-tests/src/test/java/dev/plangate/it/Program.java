@@ -62,6 +62,8 @@ public final class Program implements AutoCloseable {
         command.add(JDK_TOOLS.resolve("java").toString());
         command.addAll(QUICK_START);
         command.add("-Dio.netty.leakDetection.level=paranoid");
+        // Every leak is still found, but without a stack trace for each use of each buffer.
+        command.add("-Dio.netty.leakDetection.targetRecords=0");
         command.addAll(options);
         // A killed process leaves its unpacked native libraries behind.
         command.add("-Djava.io.tmpdir=" + scratch);
