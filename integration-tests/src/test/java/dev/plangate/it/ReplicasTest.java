@@ -575,7 +575,8 @@ final class ReplicasTest {
                         .asString())
                 .isEqualTo("outcome_unknown");
         // Each replica learns of the death by itself, and until then passes requests to the dead one.
-        Patience.eventually(() -> at.get(2).call("local__look", "{tag: 'moved-call'}").assertRan());
+        Patience.eventually(
+                () -> at.get(2).call("local__look", "{tag: 'moved-call'}").assertRan());
         Exchange repeat = at.get(0).startCall("local__save", doomed);
         lead(2).answer(lead(2).awaitItem("call", "repeated_call"), "deny");
         repeat.await().answer().assertDenied("approval_denied");
