@@ -2,13 +2,8 @@ package dev.plangate.testing;
 
 import dev.plangate.document.Json;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -27,8 +22,7 @@ public final class RecordingServer implements AutoCloseable {
     private static final JsonNode SCHEMA = Json.parse("""
             {"type": "object", "properties": {"item": {"type": "string"}}, "required": ["item"]}""");
 
-    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final PostListener listener;
     private final ObjectNode tools = Json.object();
     private final List<JsonNode> calls = new ArrayList<>();
     private volatile Behaviour behaviour = Behaviour.OK;
@@ -36,11 +30,11 @@ public final class RecordingServer implements AutoCloseable {
     public RecordingServer(List<String> toolNames) throws IOException {
         toolNames.forEach(
                 name -> tools.withArray("tools").addObject().put("name", name).set("inputSchema", SCHEMA));
-        threads.execute(this::accept);
+        listener = new PostListener((wire, headers, message) -> answer(wire, message));
     }
 
     public String url() {
-        return "http://127.0.0.1:" + listener.getLocalPort() + "/mcp";
+        return listener.url();
     }
 
     public void behave(Behaviour next) {
@@ -60,34 +54,6 @@ public final class RecordingServer implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
-        threads.shutdown();
-    }
-
-    private void accept() {
-        try {
-            while (true) {
-                HttpWire wire = new HttpWire(listener.accept());
-                threads.execute(() -> serve(wire));
-            }
-        } catch (IOException closed) {
-            // The test is over.
-        }
-    }
-
-    private void serve(HttpWire wire) {
-        try (wire) {
-            while (true) {
-                HttpWire.Head head = wire.head();
-                String body = wire.body(head);
-                if (head.line().startsWith("POST")) {
-                    answer(wire, Json.parse(body));
-                } else {
-                    wire.send("HTTP/1.1 405 Method Not Allowed", "");
-                }
-            }
-        } catch (UncheckedIOException closed) {
-            // The gateway hung up.
-        }
     }
 
     private void answer(HttpWire wire, JsonNode message) {

@@ -2,9 +2,6 @@ package dev.plangate.testing;
 
 import dev.plangate.document.Json;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,12 +9,9 @@ import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
@@ -27,18 +21,12 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ScriptedServer implements AutoCloseable {
     private static final JsonNode DONE = Json.parse("{\"content\": [{\"type\": \"text\", \"text\": \"Done.\"}]}");
 
-    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "scripted-server");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final PostListener listener;
     private final JsonNode resultsByMethod;
     private final Queue<Consumer<Turn>> script = new ConcurrentLinkedQueue<>();
     private final Queue<JsonNode> requests = new ConcurrentLinkedQueue<>();
     private volatile BlockingQueue<JsonNode> others = new LinkedBlockingQueue<>();
 
-    private final AtomicInteger connections = new AtomicInteger();
     private final AtomicReference<Pause> nextHandshake = new AtomicReference<>();
 
     /** The server completes {@code reached}, and goes on once the test completes {@code over}. */
@@ -83,11 +71,11 @@ public final class ScriptedServer implements AutoCloseable {
 
     public ScriptedServer(JsonNode resultsByMethod) throws IOException {
         this.resultsByMethod = resultsByMethod;
-        threads.execute(this::accept);
+        listener = new PostListener(this::take);
     }
 
     public String url() {
-        return "http://127.0.0.1:" + listener.getLocalPort() + "/mcp";
+        return listener.url();
     }
 
     /** For one request to come. With nothing left to do, a request gets a plain result. */
@@ -104,7 +92,7 @@ public final class ScriptedServer implements AutoCloseable {
 
     /** How many it has ever accepted. */
     public int connections() {
-        return connections.get();
+        return listener.connections();
     }
 
     /** The requests that had no fixed result, oldest first, each with its {@code headers}. */
@@ -146,35 +134,6 @@ public final class ScriptedServer implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
-        threads.shutdownNow();
-    }
-
-    private void accept() {
-        try {
-            while (true) {
-                HttpWire wire = new HttpWire(listener.accept());
-                connections.incrementAndGet();
-                threads.execute(() -> serve(wire));
-            }
-        } catch (IOException closed) {
-            // The test is over.
-        }
-    }
-
-    private void serve(HttpWire wire) {
-        try (wire) {
-            while (true) {
-                HttpWire.Head head = wire.head();
-                String body = wire.body(head);
-                if (head.line().startsWith("POST")) {
-                    take(wire, head.headers(), (ObjectNode) Json.parse(body));
-                } else {
-                    wire.send("HTTP/1.1 405 Method Not Allowed", "");
-                }
-            }
-        } catch (UncheckedIOException closed) {
-            // One end hung up.
-        }
     }
 
     private void take(HttpWire wire, Map<String, String> headers, ObjectNode message) {
