@@ -21,8 +21,10 @@ public sealed interface JsonPart permits RawJson, RawObject, RawArray {
     default byte[] toBytes() {
         byte[] out = new byte[size()];
         copyTo(out, 0);
-        int searched = Bytes.holdAControl(out) ? out.length : 0;
-        for (int i = 0; i < searched; i++) {
+        if (!Bytes.holdAControl(out)) {
+            return out;
+        }
+        for (int i = 0; i < out.length; i++) {
             if (out[i] == '\n' || out[i] == '\r') {
                 out[i] = ' ';
             }
