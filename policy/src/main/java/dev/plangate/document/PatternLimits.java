@@ -15,8 +15,10 @@ import java.util.HexFormat;
  * @param copies the largest product of nested counts; a pattern with more is invalid, as in Go
  */
 public record PatternLimits(int length, int parts, int copies) {
+    /** These fit in half of a thread's usual stack. */
+    static final int MOST_SILENT_STEPS = 1_500;
+
     private static final int MAX_DEPTH = 100;
-    private static final int BEYOND_ANY_COUNT = 10_000;
 
     /** Old Cyrillic letter forms, newer than RE2/J's tables: it never finishes listing their other cases. */
     private static final int FIRST_UNFOLDABLE = 0x1C80;
@@ -30,9 +32,13 @@ public record PatternLimits(int length, int parts, int copies) {
             throw tooLarge("it is longer than " + length + " characters");
         }
         checkRepeats(pattern);
+        if (SilentSteps.in(pattern) > MOST_SILENT_STEPS) {
+            throw tooLarge("its groups, choices and anchors may take more than " + MOST_SILENT_STEPS
+                    + " steps without reading a character");
+        }
         if (IGNORES_CASE.matcher(pattern).find()) {
-            for (int at = 0; at < pattern.length(); at = endOfToken(pattern, at)) {
-                checkFolding(pattern.substring(at, Math.min(pattern.length(), endOfToken(pattern, at))));
+            for (int at = 0; at < pattern.length(); at = PatternTokens.end(pattern, at)) {
+                checkFolding(pattern.substring(at, Math.min(pattern.length(), PatternTokens.end(pattern, at))));
             }
         }
         try {
@@ -78,9 +84,12 @@ public record PatternLimits(int length, int parts, int copies) {
         Deque<Extent> enclosing = new ArrayDeque<>();
         Extent group = new Extent();
         Extent last = new Extent();
-        for (int at = 0; at < pattern.length(); at = endOfToken(pattern, at)) {
+        for (int at = 0; at < pattern.length(); at = PatternTokens.end(pattern, at)) {
             char c = pattern.charAt(at);
-            int count = c == '{' ? repeatCount(pattern, at) : -1;
+            if (c == '*' || c == '+' || c == '?' || PatternTokens.isVoid(pattern, at)) {
+                continue;
+            }
+            int count = PatternTokens.repeatCount(pattern, at);
             if (c == '(') {
                 enclosing.push(group);
                 group = new Extent();
@@ -89,11 +98,10 @@ public record PatternLimits(int length, int parts, int copies) {
                 last.size *= count;
                 last.copies *= count;
             } else if (c == ')' && !enclosing.isEmpty()) {
-                // An empty group, or one that only sets flags, lets a following repeat apply to what came before.
-                last = group.size == 1 ? last : group;
+                last = group;
                 group = enclosing.pop();
                 group.size += last.size;
-            } else if (!isInert(pattern, at)) {
+            } else {
                 last = new Extent();
                 group.size++;
             }
@@ -108,56 +116,5 @@ public record PatternLimits(int length, int parts, int copies) {
                 throw tooLarge("its groups nest more than " + MAX_DEPTH + " deep");
             }
         }
-    }
-
-    private static boolean isInert(String pattern, int at) {
-        return "*+?".indexOf(pattern.charAt(at)) >= 0 || pattern.startsWith("\\Q\\E", at);
-    }
-
-    /** The larger bound of <code>{n}</code>, <code>{n,}</code> or <code>{n,m}</code>; negative for a plain brace. */
-    private static int repeatCount(String pattern, int brace) {
-        int minEnd = Ascii.endOfDigits(pattern, brace + 1);
-        int end = pattern.startsWith(",", minEnd) ? Ascii.endOfDigits(pattern, minEnd + 1) : minEnd;
-        if (minEnd == brace + 1 || !pattern.startsWith("}", end)) {
-            return -1;
-        }
-        String digits = end > minEnd + 1 ? pattern.substring(minEnd + 1, end) : pattern.substring(brace + 1, minEnd);
-        return digits.length() > 4 ? BEYOND_ANY_COUNT : Math.max(1, Integer.parseInt(digits));
-    }
-
-    private static int endOfToken(String pattern, int at) {
-        char c = pattern.charAt(at);
-        if (pattern.startsWith("\\Q", at)) {
-            return after(pattern, "\\E", at + 2);
-        }
-        if (c == '\\') {
-            return pattern.startsWith("x{", at + 1) ? after(pattern, "}", at) : at + 2;
-        }
-        if (c == '{' && repeatCount(pattern, at) > 0) {
-            return after(pattern, "}", at);
-        }
-        if (c == '?' && at > 0 && pattern.charAt(at - 1) == '(') {
-            int end = at + 1;
-            while (end < pattern.length() && "imsU-".indexOf(pattern.charAt(end)) >= 0) {
-                end++;
-            }
-            return pattern.startsWith(")", end) ? end : at + 1;
-        }
-        return c == '[' ? endOfClass(pattern, at) : at + 1;
-    }
-
-    private static int endOfClass(String pattern, int open) {
-        int first = pattern.startsWith("^", open + 1) ? open + 2 : open + 1;
-        int at = first;
-        while (at < pattern.length() && (at == first || pattern.charAt(at) != ']')) {
-            boolean named = pattern.startsWith("[:", at) && pattern.indexOf(":]", at) >= 0;
-            at = named ? after(pattern, ":]", at) : at + (pattern.charAt(at) == '\\' ? 2 : 1);
-        }
-        return at + 1;
-    }
-
-    private static int after(String pattern, String end, int from) {
-        int found = pattern.indexOf(end, from);
-        return found < 0 ? pattern.length() : found + end.length();
     }
 }
