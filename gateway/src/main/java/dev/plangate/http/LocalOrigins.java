@@ -46,6 +46,8 @@ public final class LocalOrigins {
         }
         return host.equals("localhost")
                 || (host.startsWith("[")
+                        // Netty would pass over a zone, whatever it holds.
+                        && !host.contains("%")
                         && Arrays.equals(
                                 NetUtil.createByteArrayFromIpAddressString(host), NetUtil.LOCALHOST6.getAddress()));
     }

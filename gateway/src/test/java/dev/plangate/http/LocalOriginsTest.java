@@ -16,6 +16,7 @@ class LocalOriginsTest {
             true,  [::1],                 http://127.8.0.1,              true
             true,  rebound.example:8080,  ,                              false
             true,  127.0.0.1.example,     ,                              false
+            true,  [::1%.example]:80,     ,                              false
             true,  localhost.example:80,  ,                              false
             true,  ,                      ,                              false
             true,  localhost,             http://page.example,           false
