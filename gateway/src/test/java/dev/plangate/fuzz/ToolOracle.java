@@ -29,8 +29,7 @@ final class ToolOracle {
         if (tool.schema().validate(arguments).isEmpty()) {
             Call call = Call.of(tool, arguments, Tools.PATHS);
             Expect.that(
-                    tool.contract().tiers().possible().contains(call.consequence())
-                            || !call.facts().commands().isEmpty(),
+                    tool.contract().reachableTiers().contains(call.consequence()),
                     "the tier was foreseen",
                     call.consequence());
             MirroredParams mirrored = MirroredParams.of(tool.definition().inputSchema());

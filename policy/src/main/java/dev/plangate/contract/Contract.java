@@ -4,8 +4,10 @@ import dev.plangate.decision.Reason;
 import dev.plangate.document.CanonicalJson;
 import dev.plangate.document.Json;
 import dev.plangate.document.WireNames;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -43,6 +45,15 @@ public record Contract(
     /** The gravest tier that the tool's arguments can choose. A call's own is {@code Call.consequence()}. */
     public Consequence consequence() {
         return tiers.gravest();
+    }
+
+    /** Every tier that a call can have, mildest first: those that its arguments choose, and those of its commands and SQL. */
+    public Set<Consequence> reachableTiers() {
+        Set<Consequence> reachable = EnumSet.copyOf(tiers.possible());
+        if (roles.containsValue(Role.COMMAND) || !tiers.statements().isEmpty()) {
+            reachable.addAll(List.of(Consequence.ACT.atLeast(tiers.least()), Consequence.DELETE));
+        }
+        return reachable;
     }
 
     /** What a grant must cover for a call of this tier. Declared scopes hold for every tier. */

@@ -78,13 +78,8 @@ public final class Access implements ApplicableRules {
             return Optional.empty();
         }
         Contract contract = tool.contract();
-        Set<Consequence> tiers = EnumSet.copyOf(contract.tiers().possible());
-        if (contract.roles().containsValue(Role.COMMAND)
-                || !contract.tiers().statements().isEmpty()) {
-            tiers.addAll(List.of(Consequence.ACT.atLeast(contract.tiers().least()), Consequence.DELETE));
-        }
         List<Allowance> allowances = allowances(false);
-        return tiers.stream()
+        return contract.reachableTiers().stream()
                 .filter(tier -> token.cover(contract.scopesAt(tier)))
                 .filter(tier -> mode() == Mode.OBSERVE
                         || allowances.stream().anyMatch(allowance -> allowance.covers(contract, tier)))
