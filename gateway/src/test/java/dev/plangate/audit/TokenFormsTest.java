@@ -40,6 +40,12 @@ class TokenFormsTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"xoxb-Q7Q7Q7Q7-Q7Q7Q7Q", "ghp_Q7_Q7Q7Q7Q7Q7Q7Q7Q7Q7", "sk_live_Q7_Q7Q7Q7Q7Q7Q7Q"})
+    void aReviewAlsoKnowsOneThatIsShortOrBrokenUp(String token) {
+        assertThat(Credentials.mask("see " + token)).isEqualTo("see ***");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"npm_config_cache", "task-list-for-the-second-quarter", "network_interface_name"})
     void aWordThatOnlyResemblesOneStays(String word) {
         assertThat(Redaction.maskCredentials(word)).isEqualTo(word);

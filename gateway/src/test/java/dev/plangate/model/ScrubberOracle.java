@@ -15,10 +15,13 @@ public final class ScrubberOracle {
     private ScrubberOracle() {}
 
     public static void check(Input input) {
-        String clean = SCRUBBER.clean(input.field(0) + KNOWN + "\\n" + ISSUED + " " + input.field(1));
-        // The input's own copy may lie inside a word, where no credential begins.
-        boolean issuedIsLeft = clean.contains(ISSUED) && !input.text().contains(ISSUED);
-        Expect.that(!clean.contains(KNOWN) && !issuedIsLeft, "no credential is left", clean);
+        // The input's own copy may lie inside a word, where no credential begins, so the planted token differs from it.
+        String issued = ISSUED;
+        for (int other = 0; input.text().contains(issued); other++) {
+            issued = ISSUED + other;
+        }
+        String clean = SCRUBBER.clean(input.field(0) + KNOWN + "\\n" + issued + " " + input.field(1));
+        Expect.that(!clean.contains(KNOWN) && !clean.contains(issued), "no credential is left", clean);
         String alone = SCRUBBER.clean(input.text());
         Expect.that(alone.contains(Scrubber.MASK) || alone.equals(input.text()), "only masks change a text", alone);
     }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 public final class Credentials {
     private static final int SHORTEST_TOKEN = 20;
     private static final int SHORTEST_BODY = 20;
+    private static final int SHORTEST_SLACK_BODY = 16;
     private static final String PEM = "PRIVATE KEY";
     private static final List<String> PREFIXES = Stream.concat(
                     TokenForm.ALL.stream().map(TokenForm::prefix), Stream.of(PEM))
@@ -125,8 +126,10 @@ public final class Credentials {
         if (TokenForm.AWS.contains(form)) {
             return prefix + "[A-Z0-9]{" + form.least() + "}";
         }
-        return prefix + "[A-Za-z0-9" + form.signs().replace("-", "\\-") + "]{" + Math.min(form.least(), SHORTEST_BODY)
-                + ",}\\w*";
+        // npm's own variables begin as its tokens do.
+        String body = form.equals(TokenForm.NPM) ? "[A-Za-z0-9]" : "[\\w" + form.signs().replace("-", "\\-") + "]";
+        int least = Math.min(form.least(), form.prefix().startsWith("xox") ? SHORTEST_SLACK_BODY : SHORTEST_BODY);
+        return prefix + body + "{" + least + ",}\\w*";
     }
 
     private static boolean mayOccurIn(String text) {
