@@ -6,6 +6,7 @@ import dev.plangate.document.Field;
 import dev.plangate.document.InvalidFieldException;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.Scalars;
+import dev.plangate.document.TextFile;
 import dev.plangate.facts.PathContext;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -31,6 +32,7 @@ final class ConfigurationFile {
     private final Path folder;
     private final String home;
     private final Consumer<Path> beforeReading;
+    private final Function<Path, String> texts;
     private final References references;
     private final ProxyVariables proxyVariables;
     private final Set<Path> ownFiles = new LinkedHashSet<>();
@@ -39,13 +41,15 @@ final class ConfigurationFile {
     private record Substituted(String text, Consumer<JsonNode> slot) {}
 
     ConfigurationFile(Path file, Map<String, String> environment) {
-        this(file, environment, named -> {});
+        this(file, environment, named -> {}, TextFile::read);
     }
 
     /** {@code beforeReading} hears of each file that the configuration names. */
-    ConfigurationFile(Path file, Map<String, String> environment, Consumer<Path> beforeReading) {
+    ConfigurationFile(
+            Path file, Map<String, String> environment, Consumer<Path> beforeReading, Function<Path, String> texts) {
         this.beforeReading = beforeReading;
-        this.document = Document.load(file);
+        this.texts = texts;
+        this.document = Document.parse(file, texts.apply(file));
         this.folder = Objects.requireNonNull(file.toAbsolutePath().getParent()).normalize();
         this.home = environment.getOrDefault("HOME", System.getProperty("user.home"));
         this.references = new References(environment, this);
@@ -119,6 +123,11 @@ final class ConfigurationFile {
 
     Path path() {
         return folder.resolve(document.file().getFileName());
+    }
+
+    /** Of a file that a reference names. */
+    String textOf(Path file) {
+        return texts.apply(file);
     }
 
     Path folder() {

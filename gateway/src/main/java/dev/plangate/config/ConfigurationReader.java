@@ -1,10 +1,12 @@
 package dev.plangate.config;
 
 import dev.plangate.document.Field;
+import dev.plangate.document.TextFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Reads a configuration file, whole or in part. It creates and starts nothing. Every failure is a {@link
@@ -32,7 +34,16 @@ public final class ConfigurationReader {
     }
 
     Configuration read(Path path, Consumer<Path> beforeReading) {
-        ConfigurationFile file = new ConfigurationFile(path, environment, beforeReading);
+        return read(path, beforeReading, TextFile::read);
+    }
+
+    /** Reads what is yet to be written: {@code texts} has the configuration, and each file that it refers to. */
+    public Configuration rehearse(Path path, Map<Path, String> texts) {
+        return read(path, named -> {}, file -> TextFile.asIfWritten(file, texts.getOrDefault(file, "")));
+    }
+
+    private Configuration read(Path path, Consumer<Path> beforeReading, Function<Path, String> texts) {
+        ConfigurationFile file = new ConfigurationFile(path, environment, beforeReading, texts);
         return file.read(EVERYTHING, root -> whole(root, file));
     }
 

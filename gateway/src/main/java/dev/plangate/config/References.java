@@ -86,9 +86,9 @@ final class References {
         return value;
     }
 
-    private static String contentOf(Path path, Field field) {
+    private String contentOf(Path path, Field field) {
         try {
-            String text = TextFile.read(path);
+            String text = file.textOf(path);
             return text.endsWith("\n") ? text.substring(0, text.length() - 1) : text;
         } catch (BadInputException e) {
             throw field.error(e.getMessage());

@@ -6,6 +6,7 @@ import dev.plangate.document.Field;
 import dev.plangate.host.Template.Literal;
 import dev.plangate.host.Template.Part;
 import dev.plangate.host.Template.Variable;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,6 +24,7 @@ final class EntryValues {
     private static final Pattern NOT_IN_FILE_NAME = Pattern.compile("[^a-z0-9_-]+");
     private static final Pattern PUNCTUATION = Pattern.compile("[ :/@,;=&?.-]{0,3}");
     private static final int LONGEST_LABEL = 60;
+    private static final int MOST_SECRETS = 1_000;
 
     private final String server;
     private final Field entry;
@@ -30,6 +32,7 @@ final class EntryValues {
     private final HostVariables.Place place;
     private final Set<String> usedKeys = new HashSet<>();
     private final Map<String, String> secrets = new LinkedHashMap<>();
+    private final Map<String, Integer> secretsByStem = new HashMap<>();
     private final Set<String> variables = new LinkedHashSet<>();
     private final Set<String> notes = new LinkedHashSet<>();
 
@@ -153,10 +156,11 @@ final class EntryValues {
         String word = NOT_IN_FILE_NAME.matcher(label.toLowerCase(Locale.ROOT)).replaceAll("-");
         String stem =
                 StarterFiles.KEYS + "/" + server + "." + word.substring(0, Math.min(word.length(), LONGEST_LABEL));
-        String file = stem + ".secret";
-        for (int count = 2; secrets.containsKey(file); count++) {
-            file = stem + "." + count + ".secret";
+        if (secrets.size() == MOST_SECRETS) {
+            throw entry.error("more than " + MOST_SECRETS + " of its values may be secret, and each would take a file");
         }
+        int count = secretsByStem.merge(stem, 1, Integer::sum);
+        String file = stem + (count == 1 ? "" : "." + count) + ".secret";
         secrets.put(file, secret);
         return "${file:" + file + "}";
     }

@@ -76,6 +76,10 @@ public final class HostImport {
         if (servers.isEmpty()) {
             throw new BadInputException(file.path(), whyNothing());
         }
+        Rehearsal.fault(configuration(), secrets, variables, configurationFolder, home)
+                .ifPresent(fault -> {
+                    throw new BadInputException(file.path(), "the gateway could not read all its servers: " + fault);
+                });
     }
 
     /** On the usual ports, unless one of the host's own servers is there. */
@@ -133,6 +137,11 @@ public final class HostImport {
             return;
         }
         StarterServer server = reader.read(name, settings, configurationFolder);
+        StarterConfiguration alone = new StarterConfiguration(List.of(server), StarterConfiguration.DEFAULT_PORT);
+        Rehearsal.fault(alone, values.secrets(), values.variables(), configurationFolder, place.home())
+                .ifPresent(fault -> {
+                    throw settings.error("the gateway would refuse it: " + fault);
+                });
         noteContext(entry, name, values);
         imported.add(entry);
         servers.add(server);

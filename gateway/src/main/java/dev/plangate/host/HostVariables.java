@@ -36,6 +36,7 @@ final class HostVariables {
 
     private final HostFile file;
     private final Map<String, String> namesOfInputs = new HashMap<>();
+    private final Map<String, Integer> usesOfNames = new HashMap<>();
 
     HostVariables(HostFile file) {
         this.file = file;
@@ -110,8 +111,8 @@ final class HostVariables {
         if (name == null) {
             String wanted = NOT_IN_NAME.matcher(inner.toUpperCase(Locale.ROOT)).replaceAll("_");
             name = wanted;
-            for (int count = 2; namesOfInputs.containsValue(name); count++) {
-                name = wanted + "_" + count;
+            while (usesOfNames.putIfAbsent(name, 1) != null) {
+                name = wanted + "_" + usesOfNames.merge(wanted, 1, Integer::sum);
             }
             namesOfInputs.put(inner, name);
         }

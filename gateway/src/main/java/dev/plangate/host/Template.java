@@ -25,15 +25,17 @@ record Template(List<Part> parts) {
 
     Template {
         List<Part> merged = new ArrayList<>();
+        StringBuilder literal = new StringBuilder();
         for (Part part : parts) {
-            int last = merged.size() - 1;
-            if (part instanceof Literal && last >= 0 && merged.get(last) instanceof Literal previous) {
-                merged.set(last, new Literal(previous.sample() + part.sample()));
-            } else if (!part.equals(new Literal(""))) {
-                merged.add(part);
+            if (part instanceof Literal) {
+                literal.append(part.sample());
+            } else {
+                merged.addAll(List.of(new Literal(literal.toString()), part));
+                literal.setLength(0);
             }
         }
-        parts = List.copyOf(merged);
+        merged.add(new Literal(literal.toString()));
+        parts = merged.stream().filter(part -> !part.equals(new Literal(""))).toList();
     }
 
     static Template of(String literal) {

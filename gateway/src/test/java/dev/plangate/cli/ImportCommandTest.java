@@ -350,6 +350,7 @@ class ImportCommandTest {
             {"command": "a", "args": ["hush\\u0000"]}                   | holds a NUL
             {"command": " "}                                            | command: is empty
             {"command": "a", "includeTools": []}                        | lists no tool
+            {"url": "http://a b/?k=${K:-hush}"}                         | the gateway would refuse it: servers.bad.url
             {"args": ["hush"]}                                          | neither a command nor a url
             "hush"                                                      | expected a mapping
             """)
@@ -359,6 +360,22 @@ class ImportCommandTest {
         assertThat(written.servers()).containsOnlyKeys("good");
         assertThat(remarks("left_out")).singleElement().asString().contains(reason);
         assertThat(report.get("secret_files")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"url": "https://a.example.com", "headers": {"%s": "${KEY}"}} | a           | the gateway would refuse it
+            {"command": "mcp-server-filesystem", "args": ["/%s"]}         | a:/         | the gateway would refuse it
+            {"url": "https://a.example.com/?%s"}                          | hush${PART} | each would take a file
+            """)
+    void anEntryThatIsTooLongCostsOnlyItself(String entry, String piece, String reason) throws IOException {
+        importing(write(
+                ".mcp.json",
+                "{\"mcpServers\": {\"long\": %s, \"short\": %s}}"
+                        .formatted(entry.formatted(piece.repeat(3000)), entry.formatted("a"))));
+
+        assertThat(written.servers()).containsOnlyKeys("short");
+        assertThat(remarks("left_out")).singleElement().asString().contains(reason);
     }
 
     @ParameterizedTest

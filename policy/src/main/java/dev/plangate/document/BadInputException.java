@@ -9,16 +9,23 @@ import java.nio.file.Path;
 
 /** Something that a person gave us is wrong. The message is one line, complete, and free of secrets. */
 public final class BadInputException extends RuntimeException {
+    private final String withoutPlace;
+
     public BadInputException(String message) {
-        super(SafeText.visible(message), null, false, false);
+        this("", message);
     }
 
     public BadInputException(Path file, String cause) {
-        this(file + ": " + cause);
+        this(file + ": ", cause);
     }
 
     public BadInputException(Path file, int line, String cause) {
-        this(file + ":" + line + ": " + cause);
+        this(file + ":" + line + ": ", cause);
+    }
+
+    private BadInputException(String place, String cause) {
+        super(SafeText.visible(place + cause), null, false, false);
+        withoutPlace = SafeText.visible(cause);
     }
 
     /** {@code action} completes "cannot ...", as in {@code read}. */
@@ -40,6 +47,11 @@ public final class BadInputException extends RuntimeException {
             return other.getReason();
         }
         return String.valueOf(failure.getMessage());
+    }
+
+    /** For a file that its reader will never see. */
+    public String withoutPlace() {
+        return withoutPlace;
     }
 
     @Override

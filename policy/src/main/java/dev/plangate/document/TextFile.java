@@ -31,6 +31,15 @@ public final class TextFile {
         } catch (IOException e) {
             throw BadInputException.cannot("read", file, e);
         }
+        return decode(file, bytes, maxBytes);
+    }
+
+    /** What {@link #read} would give, once this text is written to the file. */
+    public static String asIfWritten(Path file, String text) {
+        return decode(file, text.getBytes(StandardCharsets.UTF_8), MAX_BYTES);
+    }
+
+    private static String decode(Path file, byte[] bytes, int maxBytes) {
         if (bytes.length > maxBytes) {
             throw new BadInputException(file, "the file is larger than the limit of " + (maxBytes >> 20) + " MiB");
         }
