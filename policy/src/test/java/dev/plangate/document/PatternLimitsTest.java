@@ -20,7 +20,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PatternLimitsTest {
     private static final PatternLimits LIMITS = new PatternLimits(1 << 20, 1 << 20, Integer.MAX_VALUE);
     private static final List<String> ATOMS = List.of(
-            "a", "b", ".", "[a)]", "\\pL", "\\p{Greek}", "\\x41", "\\101", "\\Qa(\\E", "\\Q\\E", "(?i)", "😀", "^", "\\b", "|", "");
+            "a",
+            "b",
+            ".",
+            "[a)]",
+            "\\pL",
+            "\\p{Greek}",
+            "\\x41",
+            "\\101",
+            "\\Qa(\\E",
+            "\\Q\\E",
+            "(?i)",
+            "😀",
+            "^",
+            "\\b",
+            "|",
+            "");
     private static final List<String> OPENINGS = List.of("(", "(?:", "(?s:", "(?P<n>");
     private static final List<String> REPEATS =
             List.of("", "", "", "?", "*", "+", "??", "+?", "{0}", "{9}", "{0,9}", "{2,9}", "{9,}", "{0,}");
@@ -28,8 +43,8 @@ class PatternLimitsTest {
     @ParameterizedTest
     @ValueSource(strings = {"()", "a?", "a*", "(a|)", "^", "\\b", "(?:\\pL?){20}", "(?:\\x41*){20}", "(a{0,3}){9}"})
     void theLongestRowThatIsTakenIsMatchedOnHalfOfAThreadsStack(String piece) throws Exception {
-        int taken = (int) ((PatternLimits.MOST_SILENT_STEPS - SilentSteps.in(""))
-                / (SilentSteps.in(piece) - SilentSteps.in("")));
+        int taken = (int)
+                ((PatternLimits.MOST_SILENT_STEPS - SilentSteps.in("")) / (SilentSteps.in(piece) - SilentSteps.in("")));
         FutureTask<Boolean> match = new FutureTask<>(() -> {
             var matcher = LIMITS.compile(piece.repeat(taken)).matcher("a");
             return matcher.find() && matcher.group(matcher.groupCount()) != null;

@@ -127,7 +127,9 @@ public final class Credentials {
             return prefix + "[A-Z0-9]{" + form.least() + "}";
         }
         // npm's own variables begin as its tokens do.
-        String body = form.equals(TokenForm.NPM) ? "[A-Za-z0-9]" : "[\\w" + form.signs().replace("-", "\\-") + "]";
+        String body = form.equals(TokenForm.NPM)
+                ? "[A-Za-z0-9]"
+                : "[\\w" + form.signs().replace("-", "\\-") + "]";
         int least = Math.min(form.least(), form.prefix().startsWith("xox") ? SHORTEST_SLACK_BODY : SHORTEST_BODY);
         return prefix + body + "{" + least + ",}\\w*";
     }
