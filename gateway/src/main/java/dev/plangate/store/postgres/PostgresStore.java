@@ -44,7 +44,7 @@ public final class PostgresStore extends SqlStore {
 
     private PostgresStore(Database database, RoundTrips trips, Notary notary, Clock clock, Tuning tuning) {
         super(
-                new Reader(database, READERS, database.toString(), tuning.patience()),
+                new Reader.Connections(database, READERS, database.toString()),
                 new PlanRows(),
                 PostgresLedgers::delete,
                 true,

@@ -20,24 +20,25 @@ public final class Reader {
     public interface Source {
         /** Blocks, and throws {@link StoreException}. */
         <T> T read(Sql.Work<T> work);
-
-        /** Blocks until the database has what was committed by a {@link Shortcut}. */
-        default void catchUp() {}
     }
 
+    /** @param name the database, as errors show it */
+    public record Connections(Source source, int count, String name) {}
+
     private final Source source;
+    private final Runnable catchUp;
     private final String name;
     private final Duration patience;
     private final ThreadPoolExecutor pool;
 
-    /** @param name the database, as errors show it */
-    public Reader(Source source, int threads, String name, Duration patience) {
-        this.source = source;
-        this.name = name;
+    Reader(Connections connections, Runnable catchUp, Duration patience) {
+        this.source = connections.source();
+        this.catchUp = catchUp;
+        this.name = connections.name();
         this.patience = patience;
         this.pool = new ThreadPoolExecutor(
-                threads,
-                threads,
+                connections.count(),
+                connections.count(),
                 0,
                 TimeUnit.SECONDS,
                 new ArrayBlockingQueue<>(QUEUED_READS),
@@ -47,7 +48,7 @@ public final class Reader {
     /** Sees all that has been committed. */
     public <T> CompletableFuture<T> read(Sql.Work<T> work) {
         return onThread(() -> {
-            source.catchUp();
+            catchUp.run();
             return source.read(work);
         });
     }

@@ -56,8 +56,9 @@ public abstract class SqlStore implements Store {
     private final PinStore pins;
     private final SqlShared shared;
 
+    @SuppressWarnings("this-escape") // The reader calls back only for a read, and none is made until the store is open.
     protected SqlStore(
-            Reader reader,
+            Reader.Connections reading,
             PlanRows planRows,
             LedgerEnding ledgers,
             boolean syncAlways,
@@ -71,6 +72,7 @@ public abstract class SqlStore implements Store {
         touches = new Touches(tuning.housekeeping());
         runNotes = new RunNotes(tuning.housekeeping(), clock);
         Writes writes = writer.writes();
+        Reader reader = new Reader(reading, this::catchUp, tuning.patience());
         parts = new Parts(
                 writes,
                 reader,
@@ -129,6 +131,9 @@ public abstract class SqlStore implements Store {
     protected final void missedSharedValues() {
         shared.listeners().missedChanges();
     }
+
+    /** Blocks until the database has what was committed by a {@link Shortcut}, for this process's own readers. */
+    protected void catchUp() {}
 
     /** Lets go of the database. The writer and the readers have stopped. */
     protected abstract void release();

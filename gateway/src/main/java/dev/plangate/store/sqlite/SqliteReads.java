@@ -9,21 +9,10 @@ import java.sql.SQLException;
 final class SqliteReads implements Reader.Source {
     private final Sql sql;
     private final Path file;
-    private volatile Runnable catchUp = () -> {};
 
     SqliteReads(Sql sql, Path file) {
         this.sql = sql;
         this.file = file;
-    }
-
-    /** For what needs the writer, which is made later. */
-    void precedeWith(Runnable eachTime) {
-        catchUp = eachTime;
-    }
-
-    @Override
-    public void catchUp() {
-        catchUp.run();
     }
 
     @Override

@@ -56,7 +56,8 @@ public final class SqliteStore extends SqlStore {
             Journalling.Pace pace)
             throws IOException, SQLException {
         super(
-                new Reader(opened.reads(), 1, opened.files().database().toString(), tuning.patience()),
+                new Reader.Connections(
+                        opened.reads(), 1, opened.files().database().toString()),
                 counters,
                 pages::delete,
                 syncAlways,
@@ -90,12 +91,11 @@ public final class SqliteStore extends SqlStore {
                 List.of(counters, parts.openCalls()),
                 List.of(counters, parts.openCalls(), pages, parts.chain(), highWater));
         quick = parts.writes().trying(journal);
-        opened.reads().precedeWith(this::emptyJournal);
         calls = new SqliteCalls(parts, quick, counters, pages);
         ledgers = new SqliteLedgers(quick.overtakable(), parts.reader(), pages);
         replicas = new OnlyReplica(parts.writes());
         search = new AuditSearcher(
-                () -> new SqliteAuditBlocks(file, parts.writes().overtakable(), this::emptyJournal));
+                () -> new SqliteAuditBlocks(file, parts.writes().overtakable(), this::catchUp));
 
         startWriting(new SqliteTransactions(writing, opened.files(), parts.health(), buffers, journal), sql -> {});
         search.start();
@@ -170,8 +170,8 @@ public final class SqliteStore extends SqlStore {
         return parts.writes();
     }
 
-    /** Blocks until the database has all that is committed, for this process's own readers. */
-    private void emptyJournal() {
+    @Override
+    protected void catchUp() {
         try {
             if (journal.isLagging()) {
                 writer().overtakable().execute(false, 0, sql -> {}).join();
