@@ -79,6 +79,7 @@ public final class ConsoleService implements HttpService, AutoCloseable {
     private final PersonalKeys personalKeys;
     private final Api api;
     private final Pages pages;
+    private volatile boolean mounted;
     private volatile Settings settings;
     private volatile @Nullable Memory memory;
     private volatile Supplier<Tasks> tasks = () -> {
@@ -130,11 +131,12 @@ public final class ConsoleService implements HttpService, AutoCloseable {
         unmounted.add(() -> feature.mount(mounts));
     }
 
-    /** When somebody first comes, since linking every route would hold up each start. */
+    /** When somebody first comes, since linking every route would hold up each start. Too slow for an event loop. */
     private void mount() {
         synchronized (unmounted) {
             unmounted.forEach(Runnable::run);
             unmounted.clear();
+            mounted = true;
         }
     }
 
@@ -156,14 +158,12 @@ public final class ConsoleService implements HttpService, AutoCloseable {
 
     @Override
     public void serve(Exchange exchange) {
-        mount();
         Request request = read(exchange);
         Section section = request.path().startsWith("/api/") ? api : pages;
         // An exchange that reads a body must have read it, or given up, before it is answered.
         CompletableFuture<Runnable> sending = request.body()
                 .handle((body, failure) -> body != null && body.isLarge())
-                .thenCompose(large -> act(section, request, large))
-                .exceptionally(failure -> section.explain(request, Problem.of(failure)))
+                .thenCompose(large -> whenMounted().thenCompose(ready -> answer(section, request, large)))
                 .thenCompose(response -> workers.run(() -> render(exchange, response)))
                 .exceptionally(failure -> render(exchange, Problem.of(failure).asJson()))
                 .whenComplete((send, failure) -> release(request));
@@ -184,6 +184,20 @@ public final class ConsoleService implements HttpService, AutoCloseable {
     Pages pages() {
         mount();
         return pages;
+    }
+
+    private CompletableFuture<Void> whenMounted() {
+        return mounted
+                ? Futures.done()
+                : workers.compose(() -> {
+                    mount();
+                    return Futures.done();
+                });
+    }
+
+    private CompletableFuture<Response> answer(Section section, Request request, boolean large) {
+        return Futures.attempt(() -> act(section, request, large))
+                .exceptionally(failure -> section.explain(request, Problem.of(failure)));
     }
 
     /** With replicas, nothing is done by stale memory, and a change is confirmed once all of them have heard of it. */
