@@ -12,6 +12,9 @@ import java.util.List;
 /**
  * A compiled glob. Its literal ends are compared first, which settles most calls. What lies between is matched without
  * backtracking: each part maps the set of places where it may start to the set where it may end.
+ *
+ * <p>It must answer as OPA does, whose classes, alternatives, escapes and delimiters are plain text in a grant's or a
+ * plan's glob. So it shares nothing with those.
  */
 final class Glob {
     private enum Shape {
