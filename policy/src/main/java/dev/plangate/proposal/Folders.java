@@ -95,6 +95,33 @@ final class Folders {
         return onlyFolders ? narrower : narrower.set("glob", Json.array(meeting));
     }
 
+    /** Whether {@code added} takes nothing from the constraint, and only names the folders that its relative globs lie in. */
+    boolean onlySaysWhere(JsonNode added, JsonNode constraint) {
+        List<String> globs = Constraints.texts(constraint, "glob");
+        List<String> folders = Constraints.texts(added, "under");
+        return !globs.isEmpty()
+                && Set.of("under", "optional").containsAll(added.propertyNames())
+                && globs.stream()
+                        .allMatch(glob -> startOfRelative(glob)
+                                .filter(start -> folders.stream().anyMatch(folder -> liesIn(start, folder)))
+                                .isPresent());
+    }
+
+    /** Empty if the glob could match an absolute path, as one that begins with a star can. */
+    private Optional<String> startOfRelative(String glob) {
+        String root = context.root();
+        String prefix = Affixes.ofGlob(glob).prefix();
+        boolean crossesSlashes = glob.contains("/") || glob.contains("**");
+        if (root == null || prefix.startsWith("/") || (prefix.isEmpty() && crossesSlashes)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(PathReader.normalize("./" + prefix.substring(0, prefix.lastIndexOf('/') + 1), context));
+        } catch (UnreadableException e) {
+            return Optional.empty();
+        }
+    }
+
     private static List<String> implied(JsonNode constraint) {
         List<String> folders =
                 Affixes.of(constraint).stream().map(Affixes::folder).distinct().toList();

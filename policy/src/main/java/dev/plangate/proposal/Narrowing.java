@@ -27,6 +27,7 @@ final class Narrowing {
     private final JsonNode granted;
     private final List<Bound> bounds = new ArrayList<>();
     private final ObjectNode narrower = Json.object();
+    private boolean cut;
 
     Narrowing(ProposedStep step, Ground ground) {
         this.step = step;
@@ -60,7 +61,6 @@ final class Narrowing {
                 meetDemand(demand.getKey(), demand.getValue(), mustNameAll);
             }
         }
-        boolean cut = !narrower.isEmpty();
         // The card shows these for the step's other tools only, so this one may not be sent them.
         foreign.forEach(name -> narrower.set(name, Constraints.absent()));
         return new Reach(ground, List.copyOf(bounds), narrower, cut, tiers, !tiers.equals(asked));
@@ -78,6 +78,7 @@ final class Narrowing {
         ObjectNode besides = Json.object();
         if (!more.isEmpty()) {
             narrower.set(name, more);
+            cut |= role == null || !role.isPath() || !new Folders(ground).onlySaysWhere(more, asked);
             for (String key : List.of("glob", "pattern")) {
                 if (left.has(key) && more.has(key)) {
                     besides.set(key, left.path(key));
@@ -176,6 +177,7 @@ final class Narrowing {
         if (isFree(name) || (!mustNameAll && !ArgumentNames.mustBeNamed(role))) {
             if (!demand.has("any") || !Constraints.isOpen(demand) || demand.has("max_items")) {
                 narrower.set(name, demand);
+                cut = true;
                 bounds.add(new Bound(name, role, demand));
             }
             return;

@@ -71,6 +71,28 @@ class NarrowingTest {
         assertThat(card.will().get(0).details()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            /srv/docs/**   | 'note-*.txt'           | false
+            /srv/docs/**   | ['*.md', 'a/**']       | false
+            /srv/docs/a/** | './a/b/*.md'           | false
+            /srv/docs/a/** | 'a*/*.md'              | true
+            /srv/docs/a/** | ['a/*.md', 'b/*.md']   | true
+            /srv/docs/**   | '**.md'                | true
+            /srv/docs/**   | '*/*.md'               | true
+            /srv/docs/**   | '/srv/*/x.md'          | true
+            /srv/docs/*.md | 'note-*'               | true
+            """)
+    void aRelativeGlobIsSaidToBeNarrowedOnlyIfItLeavesTheGrant(String granted, String glob, boolean expected) {
+        Situation situation = situation("grants: [{to: '*', tools: '*', paths: {read: '" + granted + "'}}]", TOOLS);
+        Card card = card("{tool: read, arguments: {it: {glob: " + glob + "}}}", situation);
+
+        assertThat(card.will().get(0).details().stream()
+                        .anyMatch(detail -> detail.text().contains("more than policy allows")))
+                .isEqualTo(expected);
+        assertThat(covers(card, callOf("read", "/srv/other/x.md"))).isFalse();
+    }
+
     @Test
     void aTargetInsideANamedListIsShownAndHeldToTheGrant() {
         String step = "{tool: send, arguments: {to: {equals: a@example.com}, files: {%s}}}";
