@@ -1,5 +1,6 @@
 package dev.plangate.catalog;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.contract.Contracts;
 import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.contract.Tool;
@@ -95,10 +96,10 @@ final class Entries {
         long waiting =
                 listed.entries().filter(entry -> entry.status().awaitsPerson()).count();
         LOG.info(
-                "Server {} offers {} tools{}",
+                "Server {} offers {}{}",
                 listed.server(),
-                tools.size(),
-                waiting == 0 ? "" : "; " + waiting + " wait for an admin (see `plangate tools list`)");
+                Plurals.counted(tools.size(), "tool"),
+                waiting == 0 ? "" : "; " + waiting + " waiting for an admin (see `plangate tools list`)");
         contracts.warnings(tools).forEach(warning -> LOG.warn("servers.{}.tools: {}", listed.server(), warning));
         warnOf(
                 listed,

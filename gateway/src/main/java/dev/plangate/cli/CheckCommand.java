@@ -1,5 +1,6 @@
 package dev.plangate.cli;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.check.Warning;
 import dev.plangate.check.Warnings;
 import dev.plangate.config.Configuration;
@@ -81,7 +82,7 @@ final class CheckCommand implements Callable<Integer> {
         row(
                 "policy",
                 "mode " + WireNames.of(rules.mode()) + ", plans " + WireNames.of(rules.plans()) + ", "
-                        + rules.grantCount() + (rules.grantCount() == 1 ? " grant" : " grants") + ", evaluated "
+                        + Plurals.counted(rules.grantCount(), "grant") + ", evaluated "
                         + (opa == null ? "in process" : "by " + opa));
         if (bundle != null) {
             row("bundle", bundle.summary());

@@ -1,5 +1,6 @@
 package dev.plangate.cli;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.card.Card;
 import dev.plangate.card.CardText;
 import dev.plangate.document.SafeText;
@@ -62,7 +63,6 @@ final class PlanText {
     }
 
     static String calls(JsonNode made, JsonNode limit) {
-        return made.asLong(0)
-                + (limit.isNumber() ? " of " + limit.asLong() + " calls" : made.asLong(0) == 1 ? " call" : " calls");
+        return limit.isNumber() ? made.asLong(0) + " of " + Plurals.counted(limit.asLong(), "call") : Plurals.counted(made.asLong(0), "call");
     }
 }

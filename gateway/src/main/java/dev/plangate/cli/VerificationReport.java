@@ -1,5 +1,7 @@
 package dev.plangate.cli;
 
+import static dev.plangate.document.Plurals.counted;
+
 import dev.plangate.audit.Cut;
 import dev.plangate.audit.Verification;
 import dev.plangate.audit.Verification.Problem;
@@ -27,8 +29,8 @@ final class VerificationReport {
         if (head == null) {
             out.println("FAILED: the store holds no audit record, though every start writes one. They were removed.");
         } else if (result.isVerified()) {
-            out.println("OK: verified " + count(result.records() - result.unsignedTail(), "record") + " in "
-                    + count(result.chains(), "chain") + ", with " + count(result.signatures(), "signature") + ".");
+            out.println("OK: verified " + counted(result.records() - result.unsignedTail(), "record") + " in "
+                    + counted(result.chains(), "chain") + ", with " + counted(result.signatures(), "signature") + ".");
             Cut cut = result.cut();
             if (cut != null) {
                 out.println(describe(cut));
@@ -38,26 +40,26 @@ final class VerificationReport {
                     + head.hash() + ".");
         } else {
             out.println(
-                    "FAILED: " + count(result.problemCount(), "problem") + " in " + count(result.records(), "record")
+                    "FAILED: " + counted(result.problemCount(), "problem") + " in " + counted(result.records(), "record")
                             + (result.problemCount() > result.problems().size() ? "; the first are shown." : "."));
         }
     }
 
     private static String describe(Cut cut) {
-        return "Retention has removed " + count(cut.records(), "earlier record") + ", up to " + cut.through()
-                + (cut.problems() == 0 ? "." : ", with " + count(cut.problems(), "problem") + " among them.");
+        return "Retention has removed " + counted(cut.records(), "earlier record") + ", up to " + cut.through()
+                + (cut.problems() == 0 ? "." : ", with " + counted(cut.problems(), "problem") + " among them.");
     }
 
     static String describe(Witness witness) {
-        return "Compared with the copy's last signed record in " + count(witness.chains(), "chain") + "."
+        return "Compared with the copy's last signed record in " + counted(witness.chains(), "chain") + "."
                 + (witness.passedOver() == 0
                         ? ""
-                        : " Passed over " + count(witness.passedOver(), "record") + " whose signature does not hold.");
+                        : " Passed over " + counted(witness.passedOver(), "record") + " whose signature does not hold.");
     }
 
     private static String describe(Unclosed chain) {
         String name = "Chain " + SafeText.excerpt(chain.chain());
-        String tail = "It ends with " + count(chain.unsigned(), "unsigned record");
+        String tail = "It ends with " + counted(chain.unsigned(), "unsigned record");
         if (chain.continued()) {
             return name + " did not close: its gateway was killed."
                     + (chain.unsigned() == 0 ? "" : " " + tail + ", for which only another chain vouches.");
@@ -66,10 +68,6 @@ final class VerificationReport {
                 + (chain.unsigned() == 0
                         ? ""
                         : " " + tail + ", whose hashes hold but which anyone could have written.");
-    }
-
-    private static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 
     static ObjectNode toJson(Verification result) {

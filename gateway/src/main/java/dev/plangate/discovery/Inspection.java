@@ -1,5 +1,6 @@
 package dev.plangate.discovery;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.card.Search;
 import dev.plangate.card.Sentence;
 import dev.plangate.config.FoundSource;
@@ -62,7 +63,7 @@ final class Inspection {
         offer.path("prompts")
                 .forEach(prompt -> findings.addAll(among.prompt(prompt).findings()));
 
-        String count = "It lists " + tools.size() + (tools.size() == 1 ? " tool" : " tools")
+        String count = "It lists " + Plurals.counted(tools.size(), "tool")
                 + (malformed == 0 ? "." : ", and " + malformed + " that cannot be read.");
         Candidate reviewed =
                 new Candidate(listing, Search.State.REVIEWED, Sentence.of(count), source, standIns, findings, tools);

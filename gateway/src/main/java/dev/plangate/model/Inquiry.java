@@ -1,5 +1,6 @@
 package dev.plangate.model;
 
+import dev.plangate.document.Plurals;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.exception.ContentFilteredException;
 import dev.langchain4j.model.anthropic.AnthropicTokenUsage;
@@ -86,7 +87,7 @@ final class Inquiry<T> {
                 throw new ModelException(
                         ModelException.Kind.NO_ANSWER,
                         "the " + WireNames.of(prompt.role()) + " " + SafeText.quote(model.name())
-                                + " gave no usable answer in " + attempt + (attempt == 1 ? " attempt: " : " attempts: ")
+                                + " gave no usable answer in " + Plurals.counted(attempt, "attempt") + ": "
                                 + outcome.words);
             }
         }

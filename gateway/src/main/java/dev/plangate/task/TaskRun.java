@@ -1,5 +1,6 @@
 package dev.plangate.task;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.approval.PlanView;
 import dev.plangate.approval.Submission;
 import dev.plangate.config.AgentSettings;
@@ -114,7 +115,7 @@ final class TaskRun {
 
     private String propose() {
         List<VettedTool> tools = tools();
-        progress.note("Planning, with " + tools.size() + (tools.size() == 1 ? " tool" : " tools") + " at hand.");
+        progress.note("Planning, with " + Plurals.counted(tools.size(), "tool") + " at hand.");
         Submission submission = shop.models()
                 .get()
                 .planner(this::payer)
@@ -150,7 +151,7 @@ final class TaskRun {
         if (plan.status() == PlanStatus.PENDING) {
             int steps = plan.card().steps().size();
             progress.note(
-                    "The plan has " + steps + (steps == 1 ? " step" : " steps") + ". Its card waits for a person.",
+                    "The plan has " + Plurals.counted(steps, "step") + ". Its card waits for a person.",
                     now -> now.in(TaskStatus.WAITING, id));
         }
         while (plan.status() == PlanStatus.PENDING) {

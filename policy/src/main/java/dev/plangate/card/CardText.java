@@ -1,5 +1,6 @@
 package dev.plangate.card;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.document.WireNames;
 import java.time.Duration;
 import java.util.List;
@@ -98,7 +99,7 @@ public final class CardText {
         List<String> units = List.of("hour", "minute", "second");
         return IntStream.range(0, counts.length)
                 .filter(i -> counts[i] > 0)
-                .mapToObj(i -> counts[i] + " " + units.get(i) + (counts[i] == 1 ? "" : "s"))
+                .mapToObj(i -> Plurals.counted(counts[i], units.get(i)))
                 .collect(Collectors.joining(" "));
     }
 }

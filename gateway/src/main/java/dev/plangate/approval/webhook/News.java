@@ -1,5 +1,6 @@
 package dev.plangate.approval.webhook;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.approval.Arrival;
 import dev.plangate.approval.ItemKind;
 import dev.plangate.config.WebhookSettings;
@@ -59,7 +60,7 @@ final class News {
     private String forSlack(String console) {
         String root = console.replace("&", "&amp;");
         String what = counts.entrySet().stream()
-                .map(kind -> kind.getValue() + " " + WireNames.of(kind.getKey()) + (kind.getValue() == 1 ? "" : "s"))
+                .map(kind -> Plurals.counted(kind.getValue(), WireNames.of(kind.getKey())))
                 .collect(Collectors.joining(", "));
         StringBuilder text = new StringBuilder("Waiting for a person in plangate: " + what + ".");
         listed.forEach(arrival ->

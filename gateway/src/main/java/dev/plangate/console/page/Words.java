@@ -1,5 +1,6 @@
 package dev.plangate.console.page;
 
+import dev.plangate.document.Plurals;
 import dev.plangate.approval.Prompt;
 import dev.plangate.catalog.ToolStatus;
 import dev.plangate.contract.Consequence;
@@ -77,7 +78,7 @@ final class Words {
     }
 
     static String count(long number, String thing) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, thing, number == 1 ? "" : "s");
+        return String.format(Locale.ROOT, "%,d %s", number, Plurals.noun(number, thing));
     }
 
     /** For a query or a step of a path, where a plus sign would not stand for a space. */
