@@ -4,6 +4,6 @@ package dev.plangate.console;
 public abstract class Feature {
     Feature() {}
 
-    /** Called once, before the console serves. */
+    /** Called once, before the first request is routed. */
     abstract void mount(Mounts on);
 }

@@ -12,7 +12,8 @@ import java.util.function.Predicate;
 
 /**
  * Where features attach themselves. No route can be added without saying whom it is for, and its handler runs only
- * after the person, their role and, for a form, the CSRF token have been checked. Filled before the console serves.
+ * after the person, their role and, for a form, the CSRF token have been checked. Filled before the first
+ * request is routed.
  */
 final class Mounts {
     private record Entry(int position, Link link, Predicate<Person> shownTo) {}
