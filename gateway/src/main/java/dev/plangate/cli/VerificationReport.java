@@ -39,9 +39,9 @@ final class VerificationReport {
             out.println("The log ends at chain " + SafeText.excerpt(head.chain()) + ", seq " + head.seq() + ", hash "
                     + head.hash() + ".");
         } else {
-            out.println(
-                    "FAILED: " + counted(result.problemCount(), "problem") + " in " + counted(result.records(), "record")
-                            + (result.problemCount() > result.problems().size() ? "; the first are shown." : "."));
+            out.println("FAILED: " + counted(result.problemCount(), "problem") + " in "
+                    + counted(result.records(), "record")
+                    + (result.problemCount() > result.problems().size() ? "; the first are shown." : "."));
         }
     }
 
@@ -54,14 +54,15 @@ final class VerificationReport {
         return "Compared with the copy's last signed record in " + counted(witness.chains(), "chain") + "."
                 + (witness.passedOver() == 0
                         ? ""
-                        : " Passed over " + counted(witness.passedOver(), "record") + " whose signature does not hold.");
+                        : " Passed over " + counted(witness.passedOver(), "record")
+                                + " whose signature does not hold.");
     }
 
     private static String describe(Unclosed chain) {
         String name = "Chain " + SafeText.excerpt(chain.chain());
         String tail = "It ends with " + counted(chain.unsigned(), "unsigned record");
         if (chain.continued()) {
-            return name + " did not close: its gateway was killed."
+            return name + " did not close: its gateway was killed, or a backup was taken while it ran."
                     + (chain.unsigned() == 0 ? "" : " " + tail + ", for which only another chain vouches.");
         }
         return name + " is not closed: its gateway is running or was killed, or the log was cut short."
