@@ -1,10 +1,10 @@
 package dev.plangate.catalog;
 
-import dev.plangate.document.Plurals;
 import dev.plangate.contract.Contracts;
 import dev.plangate.contract.DeclaredContracts;
 import dev.plangate.contract.Tool;
 import dev.plangate.contract.ToolDefinition;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.SafeText;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package dev.plangate.cli;
 
-import dev.plangate.document.Plurals;
 import dev.plangate.check.Warning;
 import dev.plangate.check.Warnings;
 import dev.plangate.config.Configuration;
@@ -14,6 +13,7 @@ import dev.plangate.config.TokenIssuer;
 import dev.plangate.config.Transport;
 import dev.plangate.document.BadInputException;
 import dev.plangate.document.Json;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.WireNames;
 import dev.plangate.grant.PolicyRules;
 import java.nio.file.Files;

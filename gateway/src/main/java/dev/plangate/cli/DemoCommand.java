@@ -8,6 +8,7 @@ import dev.plangate.demo.Page;
 import dev.plangate.demo.Scene;
 import dev.plangate.document.Json;
 import dev.plangate.host.HostEntry;
+import dev.plangate.io.Threads;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.Callable;
@@ -66,9 +67,7 @@ final class DemoCommand implements Callable<Integer> {
             signal.await();
             return true;
         });
-        Thread waiter = new Thread(stop, "stop-signal");
-        waiter.setDaemon(true);
-        waiter.start();
+        Threads.daemon("stop-signal", stop).start();
         return stop;
     }
 

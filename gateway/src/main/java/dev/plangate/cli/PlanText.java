@@ -1,8 +1,8 @@
 package dev.plangate.cli;
 
-import dev.plangate.document.Plurals;
 import dev.plangate.card.Card;
 import dev.plangate.card.CardText;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.SafeText;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +63,8 @@ final class PlanText {
     }
 
     static String calls(JsonNode made, JsonNode limit) {
-        return limit.isNumber() ? made.asLong(0) + " of " + Plurals.counted(limit.asLong(), "call") : Plurals.counted(made.asLong(0), "call");
+        return limit.isNumber()
+                ? made.asLong(0) + " of " + limit.asLong() + " calls"
+                : Plurals.counted(made.asLong(0), "call");
     }
 }

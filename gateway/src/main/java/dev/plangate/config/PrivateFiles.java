@@ -76,7 +76,8 @@ public final class PrivateFiles {
         }
     }
 
-    private static FileAttribute<?>[] permissions(Path place, String mode) {
+    /** To create something at {@code place} with; none where the file system has no such modes. */
+    public static FileAttribute<?>[] permissions(Path place, String mode) {
         return place.getFileSystem().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
                 : new FileAttribute<?>[0];

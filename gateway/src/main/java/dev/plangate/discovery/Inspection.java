@@ -1,12 +1,12 @@
 package dev.plangate.discovery;
 
-import dev.plangate.document.Plurals;
 import dev.plangate.card.Search;
 import dev.plangate.card.Sentence;
 import dev.plangate.config.FoundSource;
 import dev.plangate.config.FoundTool;
 import dev.plangate.contract.InvalidToolException;
 import dev.plangate.contract.ToolDefinition;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.WireNames;
 import dev.plangate.review.Finding;
 import dev.plangate.review.Reviewer;

@@ -1,6 +1,5 @@
 package dev.plangate.model;
 
-import dev.plangate.document.Plurals;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.exception.ContentFilteredException;
 import dev.langchain4j.model.anthropic.AnthropicTokenUsage;
@@ -10,6 +9,7 @@ import dev.langchain4j.model.output.TokenUsage;
 import dev.plangate.audit.ModelRecords;
 import dev.plangate.config.CataloguedModel;
 import dev.plangate.document.InvalidFieldException;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.SafeText;
 import dev.plangate.document.WireNames;
 import dev.plangate.io.Futures;

@@ -1,6 +1,7 @@
 package dev.plangate.store;
 
 import dev.plangate.io.Futures;
+import dev.plangate.io.Threads;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -142,8 +143,6 @@ public final class AuditSearcher implements AuditSearch, AutoCloseable {
     }
 
     private static Thread daemon(String role, Runnable task) {
-        Thread thread = new Thread(task, "plangate-audit-" + role);
-        thread.setDaemon(true);
-        return thread;
+        return Threads.daemon("plangate-audit-" + role, task);
     }
 }

@@ -1,16 +1,17 @@
 package dev.plangate.task;
 
-import dev.plangate.document.Plurals;
 import dev.plangate.approval.PlanView;
 import dev.plangate.approval.Submission;
 import dev.plangate.config.AgentSettings;
 import dev.plangate.config.Configuration;
 import dev.plangate.config.ModelSettings;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.SafeText;
 import dev.plangate.gate.TaskHost;
 import dev.plangate.identity.Person;
 import dev.plangate.io.Futures;
 import dev.plangate.io.OverloadedException;
+import dev.plangate.io.Threads;
 import dev.plangate.model.Executor;
 import dev.plangate.model.Goal;
 import dev.plangate.model.ModelException;
@@ -65,16 +66,13 @@ final class TaskRun {
         this.shop = shop;
         this.progress = new Progress(task.id(), shelf, shop.clock());
         this.host = shop.hosts().apply(task.run());
-        this.thread = new Thread(
-                () -> {
-                    try {
-                        finish(outcome());
-                    } finally {
-                        whenOver.run();
-                    }
-                },
-                task.id());
-        thread.setDaemon(true);
+        this.thread = Threads.daemon(task.id(), () -> {
+            try {
+                finish(outcome());
+            } finally {
+                whenOver.run();
+            }
+        });
     }
 
     void start() {

@@ -4,6 +4,7 @@ import dev.plangate.config.Transport;
 import dev.plangate.io.Body;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Futures;
+import dev.plangate.io.Threads;
 import dev.plangate.protocol.Message;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
@@ -201,8 +202,6 @@ final class StdioWire implements Wire, Wire.Slot {
     }
 
     private Thread thread(String role, Runnable task) {
-        Thread thread = new Thread(task, "server-" + server + "-" + role);
-        thread.setDaemon(true);
-        return thread;
+        return Threads.daemon("server-" + server + "-" + role, task);
     }
 }

@@ -1,7 +1,6 @@
 package dev.plangate.contract;
 
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
+import dev.plangate.document.Pointers;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -38,7 +37,7 @@ final class SchemaReferences {
             return find("#" + fragment);
         }
         JsonNode resource = document.isEmpty() ? enclosing : find(lastSegment(document));
-        return resource.at(URLDecoder.decode(fragment.replace("+", "%2B"), StandardCharsets.UTF_8));
+        return resource.at(Pointers.ofFragment(fragment));
     }
 
     private JsonNode find(String name) {

@@ -1,10 +1,9 @@
 package dev.plangate.review;
 
+import dev.plangate.document.Pointers;
 import dev.plangate.review.text.Credentials;
 import dev.plangate.review.text.Evidence;
 import dev.plangate.review.text.Identifiers;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -113,8 +112,7 @@ final class SchemaCheck {
             return reference.startsWith("#") || root.has("$id");
         }
         try {
-            String pointer = URLDecoder.decode(reference.substring(1).replace("+", "%2B"), StandardCharsets.UTF_8);
-            return !root.at(pointer).isMissingNode();
+            return !root.at(Pointers.ofFragment(reference.substring(1))).isMissingNode();
         } catch (IllegalArgumentException malformed) {
             return false;
         }

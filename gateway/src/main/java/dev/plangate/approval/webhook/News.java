@@ -1,10 +1,10 @@
 package dev.plangate.approval.webhook;
 
-import dev.plangate.document.Plurals;
 import dev.plangate.approval.Arrival;
 import dev.plangate.approval.ItemKind;
 import dev.plangate.config.WebhookSettings;
 import dev.plangate.document.Json;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.WireNames;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.plangate.console.page;
 
-import dev.plangate.document.Plurals;
 import dev.plangate.approval.Prompt;
 import dev.plangate.catalog.ToolStatus;
 import dev.plangate.contract.Consequence;
+import dev.plangate.document.Plurals;
 import dev.plangate.document.WireNames;
 import dev.plangate.identity.Person;
 import java.net.URLEncoder;

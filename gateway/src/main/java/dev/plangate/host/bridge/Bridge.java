@@ -2,6 +2,7 @@ package dev.plangate.host.bridge;
 
 import dev.plangate.io.Body;
 import dev.plangate.io.BufferBudget;
+import dev.plangate.io.Threads;
 import dev.plangate.protocol.Mcp;
 import dev.plangate.protocol.Message;
 import dev.plangate.protocol.RawJson;
@@ -178,8 +179,6 @@ public final class Bridge implements AutoCloseable {
     }
 
     private static Thread thread(String name, Runnable work) {
-        Thread thread = new Thread(work, "connect-" + name);
-        thread.setDaemon(true);
-        return thread;
+        return Threads.daemon("connect-" + name, work);
     }
 }

@@ -1,5 +1,6 @@
 package dev.plangate.store.sql;
 
+import dev.plangate.io.Threads;
 import dev.plangate.store.ApprovalStore;
 import dev.plangate.store.AuditBlock;
 import dev.plangate.store.AuditEntry;
@@ -93,9 +94,7 @@ public abstract class SqlStore implements Store {
     }
 
     public static Thread daemon(String role, Runnable task) {
-        Thread thread = new Thread(task, "plangate-store-" + role);
-        thread.setDaemon(true);
-        return thread;
+        return Threads.daemon("plangate-store-" + role, task);
     }
 
     /** {@code last} joins the transaction that closes the chain. */

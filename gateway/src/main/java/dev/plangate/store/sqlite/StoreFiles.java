@@ -1,5 +1,6 @@
 package dev.plangate.store.sqlite;
 
+import dev.plangate.config.PrivateFiles;
 import dev.plangate.store.StoreException;
 import dev.plangate.store.sql.Chain;
 import dev.plangate.store.sql.Sql;
@@ -12,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -235,10 +235,6 @@ final class StoreFiles implements AutoCloseable {
     }
 
     static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
-        return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? new FileAttribute<?>[] {
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-                }
-                : new FileAttribute<?>[0];
+        return PrivateFiles.permissions(path, permissions);
     }
 }
