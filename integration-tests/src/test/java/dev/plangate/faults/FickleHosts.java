@@ -29,6 +29,9 @@ final class FickleHosts implements Scenario {
 
     private static final int LONGEST_BODY = 200_000;
 
+    /** A gateway that was just busy commits to its journal, which a lock on the database does not hold up. */
+    private static final Duration UNTIL_THE_JOURNAL_SHUTS = Duration.ofMillis(500);
+
     private Trial trial;
     private Site site;
     private Calls calls;
@@ -101,6 +104,7 @@ final class FickleHosts implements Scenario {
         Call call = calls.next(Kind.ALLOWED);
         // So that the run exists, and the decision is the first thing that waits for the store.
         calls.expect(host, calls.next(Kind.ALLOWED, call.group()), Calls.RAN);
+        Trial.pause(UNTIL_THE_JOURNAL_SHUTS);
         String url = "jdbc:sqlite:" + gateway.file("state/plangate.db") + "?busy_timeout=60000";
         try (Connection other = DriverManager.getConnection(url);
                 Statement statement = other.createStatement()) {
