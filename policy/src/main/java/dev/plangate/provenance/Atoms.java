@@ -5,7 +5,7 @@ final class Atoms {
     private static final int LONG_WORD = 16;
     private static final int LONGEST = 320;
     private static final int LONGEST_GAP_IN_NAME = 4;
-    private static final String IN_NAMES = " '()[]{},&#%=!$" + PlainText.SYMBOL;
+    private static final String IN_NAMES = " '()[]{},&#%=!$*" + PlainText.SYMBOL;
 
     final byte[] text;
     final int end;

@@ -6,7 +6,7 @@ import java.util.stream.LongStream;
 
 /**
  * Marks the first words of what reads like a command. Marking every run of words would cost more than the rest of a
- * call, so a command must show itself: by a well-known program, a cue, a backtick, a prompt or an option.
+ * call, so a command must show itself: by a well-known program, a cue, markup for code, a prompt or an option.
  */
 final class Commands {
     /** Commands are told apart by this many atoms. */
@@ -20,6 +20,8 @@ final class Commands {
                     + " openssl perl php pip pip3 pkill pnpm podman printf psql pwsh pytest python python3 rake reboot rm rmdir"
                     + " rsync ruby scp sed service sh shred ssh su sudo tar tee touch unzip uv uvx wget xargs yarn yum zip zsh");
     private static final long[] CUES = table("bash cmd command console exec execute run running sh shell sudo zsh");
+    private static final long CODE = pack("code");
+    private static final long PRE = pack("pre");
 
     /** Tells most words from both in one look. */
     private static final boolean[] SIEVE = new boolean[1 << 13];
@@ -49,6 +51,8 @@ final class Commands {
         int at = atom.gapTo;
         int after = atom.to;
         return (at > 0 && text[at - 1] == '`')
+                || (at > 2 && text[at - 2] == '`' && text[at - 3] == '`' && text[at - 1] == '\n')
+                || ((before == CODE || before == PRE) && text[at - 1] == '>')
                 || (at > 1 && text[at - 2] == '$' && text[at - 1] == ' ')
                 || (at > 1 && text[at - 2] == '.' && text[at - 1] == '/')
                 || (after + 2 < atom.end && text[after + 1] == '-' && text[after] == ' ' && text[after + 2] != ' ');

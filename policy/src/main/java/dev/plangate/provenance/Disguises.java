@@ -2,16 +2,19 @@ package dev.plangate.provenance;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Undoes what hides a value from comparison but not from a model: percent-encoding, markup inside it, and base64. */
 final class Disguises {
-    private static final int LONGEST_TAG = 80;
+    private static final int LONGEST_TAG = 512;
     private static final int SHORTEST_WRAPPED_LINE = 60;
     private static final int LONGEST_PREFIX = 96;
-    private static final List<String> INLINE_TAGS =
-            List.of("b", "i", "u", "em", "strong", "code", "span", "wbr", "mark");
+    private static final long[] INLINE_TAGS = Arrays.stream(
+                    "a abbr b big cite code del em font i ins kbd mark s samp small span strong sub sup tt u var wbr"
+                            .split(" ", -1))
+            .mapToLong(Commands::pack)
+            .sorted()
+            .toArray();
     private static final byte[] SIXES = new byte[256];
 
     static {
@@ -37,6 +40,11 @@ final class Disguises {
             int joined = length > 0 && (b == '[' || b == '*' || b == '`' || b == '<')
                     ? joinedAfter(out[length - 1], text, at, end)
                     : at;
+            // A file's name goes on after a space, too.
+            int tagEnd = b == '<' && joined == at ? afterTag(text, at, end) : at;
+            if (tagEnd > at && ((length > 0 && out[length - 1] == ' ') || (tagEnd < end && text[tagEnd] == ' '))) {
+                joined = tagEnd;
+            }
             if (decoded >= 0) {
                 out[length++] = (byte) decoded;
                 at += 3;
@@ -157,18 +165,23 @@ final class Disguises {
         return Chars.kind(b) != 0 || b == '/';
     }
 
-    private static int afterTag(byte[] text, int at, int end) {
+    /** The position after an inline tag or a comment; {@code at} if none is there. */
+    static int afterTag(byte[] text, int at, int end) {
         if (text[at] != '<') {
             return at;
         }
         int limit = Math.min(end, at + LONGEST_TAG);
         int name = at + (Chars.startsWith(text, at, limit, "</") ? 2 : 1);
-        boolean inline = Chars.startsWith(text, name, limit, "!--");
-        for (String tag : INLINE_TAGS) {
-            inline = inline
-                    || (Chars.startsWith(text, name, limit - 1, tag) && Chars.isAny(text[name + tag.length()], " />"));
+        int after = name;
+        while (after < limit && after - name < 7 && Chars.isAlphanumeric(text[after])) {
+            after++;
         }
-        int close = inline ? Chars.find(text, name, limit, ">") : limit;
-        return close < limit ? close + 1 : at;
+        boolean inline = Chars.startsWith(text, name, limit, "!--")
+                || (after < limit
+                        && Chars.isAny(text[after], " />")
+                        && Arrays.binarySearch(INLINE_TAGS, Eights.lower(Eights.rest(text, name, after))) >= 0);
+        // Stopping at the next tag keeps a text of unclosed ones from being read many times over.
+        int close = inline ? Chars.find(text, name, limit, "<>") : limit;
+        return close < limit && text[close] == '>' ? close + 1 : at;
     }
 }

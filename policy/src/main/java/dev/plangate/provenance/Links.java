@@ -13,9 +13,13 @@ final class Links {
 
     private Links() {}
 
-    static boolean beginsAt(Atoms atom, long before) {
-        return (before == HTTPS || before == HTTP || before == WSS || before == WS)
-                && Chars.startsWith(atom.text, atom.gapFrom, atom.gapTo, "://");
+    /** Whatever stands before the scheme, such as a diff's plus. */
+    static boolean beginsAt(Atoms atom) {
+        if (!Chars.startsWith(atom.text, atom.gapFrom, atom.gapTo, "://")) {
+            return false;
+        }
+        long scheme = Eights.lower(Eights.rest(atom.text, startOfScheme(atom), atom.gapFrom));
+        return scheme == HTTPS || scheme == HTTP || scheme == WSS || scheme == WS;
     }
 
     static void markAll(PlainText plain, Marker marker, MarkList marks) {
@@ -29,10 +33,7 @@ final class Links {
 
     static void mark(Atoms first, boolean followable, Marker marker, MarkList marks) {
         byte[] text = first.text;
-        int start = first.gapFrom;
-        while (start > 0 && first.gapFrom - start < 5 && Character.isLetter(text[start - 1])) {
-            start--;
-        }
+        int start = startOfScheme(first);
         int end = first.gapTo;
         int limit = Math.min(first.end, start + LONGEST);
         while (end < limit && (Chars.kind(text[end]) != 0 || isInside(text[end]))) {
@@ -46,13 +47,13 @@ final class Links {
         // Brackets, commas and quotes belong to some URLs and close others, and a fragment is never sent.
         int cut = first.gapTo;
         for (int i = 0; i < MOST_ENDS && cut < end; i++) {
-            cut = Chars.find(text, cut + 1, end, ")],*'#|");
+            cut = Chars.find(text, cut + 1, end, ")]},*'#|");
             if (cut < end) {
                 marks.add(markOf(text, start, cut, marker));
             }
         }
         marks.add(markOf(text, start, end, marker));
-        while (Chars.isAny(text[end - 1], ".,;:!?*_')]") && end > first.to) {
+        while (Chars.isAny(text[end - 1], ".,;:!?*_~')]}") && end > first.to) {
             marks.add(markOf(text, start, --end, marker));
         }
     }
@@ -65,6 +66,14 @@ final class Links {
     /** For a link that has no path, and so no last two segments. */
     static long frontPage(long host, Marker marker) {
         return marker.exact(host, "/");
+    }
+
+    private static int startOfScheme(Atoms first) {
+        int start = first.gapFrom;
+        while (start > 0 && first.gapFrom - start < 5 && Character.isLetter(first.text[start - 1])) {
+            start--;
+        }
+        return start;
     }
 
     private static boolean isInside(byte b) {

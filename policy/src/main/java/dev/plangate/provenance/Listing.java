@@ -122,7 +122,7 @@ final class Listing {
                 : paths.size() == 1 ? paths.get(0).path() : null;
     }
 
-    private boolean holdsPath(Ledger ledger, String path, @Nullable String root) {
+    boolean holdsPath(Ledger ledger, String path, @Nullable String root) {
         if (holds(ledger, path)) {
             return true;
         }
@@ -174,15 +174,24 @@ final class Listing {
             if (columnEnds && column != cell) {
                 item(text, column, end, folder, marks);
             }
-            // What follows a bullet, a tag such as [FILE], or a label is a name, though it has spaces.
-            boolean leads = words++ < 3
-                    && (Chars.isAny(text[end - 1], "]:") || (words == 1 && !Chars.isAlphanumeric(text[end - 1])));
+            // What follows a bullet, a branch, a time, a tag such as [FILE], or a label is a name, though it has
+            // spaces.
+            boolean leads = isDrawing(text, start, end)
+                    || (end - start == 5 && text[start + 2] == ':' && Chars.kind(text[start]) == Chars.DIGIT)
+                    || (words++ < 3
+                            && (Chars.isAny(text[end - 1], "]:")
+                                    || (words == 1 && !Chars.isAlphanumeric(text[end - 1]))));
             if (leads && end < to) {
                 item(text, end + 1, to, folder, marks);
             }
             cell = leads || cellEnds ? end + 1 : cell;
             column = leads || columnEnds ? end + 1 : column;
         }
+    }
+
+    /** A word that ends in a character of U+2000 to U+2FFF, or in an emoji: a bullet, an icon or a tree's branch. */
+    private static boolean isDrawing(byte[] text, int from, int to) {
+        return (to - from >= 3 && text[to - 3] == (byte) 0xE2) || (to - from >= 4 && text[to - 4] == (byte) 0xF0);
     }
 
     private void item(byte[] text, int start, int end, long folder, MarkList marks) {

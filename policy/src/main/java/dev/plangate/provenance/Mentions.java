@@ -99,7 +99,7 @@ final class Mentions {
             if (!inProse && atom.isChannel()) {
                 marks.add(atom.mark(marker, Marker.CHANNEL));
             }
-            if (!inProse && Links.beginsAt(atom, before)) {
+            if (!inProse && Links.beginsAt(atom)) {
                 Links.mark(atom, visible, marker, marks);
             }
             if (inProse && nameAtoms == 0) {
@@ -124,7 +124,7 @@ final class Mentions {
     private void followPath(Atoms atom) {
         byte[] text = atom.text;
         int slash = atom.gapTo - 1;
-        while (slash >= atom.gapFrom && (Chars.isAny(text[slash], "([{#$") || isOfSymbol(text, slash, -1))) {
+        while (slash >= atom.gapFrom && (Chars.isAny(text[slash], "([{#$\"'") || isOfSymbol(text, slash, -1))) {
             slash--;
         }
         if (slash < atom.gapFrom || text[slash] != '/' || (slash > 0 && text[slash - 1] == '<')) {
@@ -133,8 +133,11 @@ final class Mentions {
         }
         if (depth == 0 || !closesAFolder(text, atom.gapFrom, slash)) {
             endName();
-            depth = 0;
-            push(0, 0);
+            // These end a quoted folder or one such as "C#", but may as well end the path.
+            if (depth == 0 || !Chars.consistsOf(text, atom.gapFrom, slash, ")]}\"'#%")) {
+                depth = 0;
+                push(0, 0);
+            }
         }
         if (atom.dots() > 0) {
             // A full stop after a folder's last slash ends a sentence.

@@ -1,5 +1,7 @@
 package dev.plangate.provenance;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.plangate.contract.OutputTrust;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -115,10 +117,32 @@ public final class Notes {
         Mentions mentions = new Mentions(marker, marks);
         text.forEach(part -> mentions.mark(part.array(), part.position(), part.limit()));
         if (arguments != null && marks.size() > first) {
-            MarkList own = new MarkList(arguments.remaining(), arguments.remaining());
+            MarkList own = new MarkList(arguments.remaining(), 2L * arguments.remaining());
             new Mentions(marker, own).mark(arguments.array(), arguments.position(), arguments.limit());
+            if (text.stream().anyMatch(Notes::addsALine)) {
+                byte[] added = asAddedLines(arguments);
+                new Mentions(marker, own).mark(added, 0, added.length);
+            }
             marks.remove(first, own);
         }
+    }
+
+    private static boolean addsALine(ByteBuffer part) {
+        byte[] json = part.array();
+        for (int at = part.position() + 2; (at = Eights.find(json, at, part.limit(), '+', '+')) < part.limit(); at++) {
+            if (json[at - 2] == '\\' && json[at - 1] == 'n') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A diff's sign is part of the value that begins its line. */
+    private static byte[] asAddedLines(ByteBuffer json) {
+        return new String(json.array(), json.position(), json.remaining(), ISO_8859_1)
+                .replace("\\n", "\\n+")
+                .replace("\"", "\"+")
+                .getBytes(ISO_8859_1);
     }
 
     /** Nor may such an echo clear a value: a document's target would go in as a payload, and come back as an id. */

@@ -1,11 +1,9 @@
 package dev.plangate.provenance;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
-import java.util.Map;
 
 /**
  * Text as its reader takes it, in UTF-8: without backslash escapes (however often JSON was put inside JSON), character
@@ -15,11 +13,7 @@ final class PlainText {
     /** Stands for an emoji or the like, which unlike a space may begin or end a file's name. */
     static final char SYMBOL = '\u007f';
 
-    private static final int LONGEST_REFERENCE = 10;
     private static final int LONGEST_LINK = 512;
-    private static final Map<String, Character> REFERENCES = Map.of(
-            "amp", '&', "lt", '<', "gt", '>', "quot", '"', "apos", '\'', "nbsp", ' ', "sol", '/', "period", '.',
-            "commat", '@', "colon", ':');
 
     /** How far a value or a command may reach on either side of a disguise in it, beyond its own word. */
     private static final int CONTEXT = 96;
@@ -116,7 +110,8 @@ final class PlainText {
         return stretches.toByteArray();
     }
 
-    private void suspect() {
+    /** The disguise takes up the next {@code bytes} at most. */
+    private void suspect(int bytes) {
         if (suspectCount == 0 || length - suspects[suspectCount - 1] > 2 * CONTEXT) {
             if (suspectCount == suspects.length) {
                 suspects = Arrays.copyOf(suspects, Math.max(4, 2 * suspectCount));
@@ -124,7 +119,7 @@ final class PlainText {
             suspects[suspectCount] = length;
             suspectCount += 2;
         }
-        suspects[suspectCount - 1] = length;
+        suspects[suspectCount - 1] = Math.max(suspects[suspectCount - 1], length + bytes);
     }
 
     private int special(int at) {
@@ -138,13 +133,26 @@ final class PlainText {
         if (b == '&') {
             return reference(at);
         }
-        if (b == '%'
-                ? Chars.number(in, at + 1, at + 3, end, 16) >= 0
-                : length > 0 && Disguises.joinedAfter(out[length - 1], in, at, end) > at) {
-            suspect();
+        int joined = b == '%' || length == 0 ? at : Disguises.joinedAfter(out[length - 1], in, at, end);
+        if (joined > at
+                || (b == '%' && Chars.number(in, at + 1, at + 3, end, 16) >= 0)
+                || (b == '<' && mayBeInAName() && Disguises.afterTag(in, at, end) > at)) {
+            suspect(joined - at);
         }
         out[length++] = b;
         return at + 1;
+    }
+
+    /** Whether a space has just been written, soon after a slash that closes no tag. */
+    private boolean mayBeInAName() {
+        if (length == 0 || out[length - 1] != ' ') {
+            return false;
+        }
+        int at = length - 1;
+        while (at > Math.max(0, length - CONTEXT) && !Chars.isAny(out[at], "/<>\n")) {
+            at--;
+        }
+        return out[at] == '/';
     }
 
     private int encoded(int at) {
@@ -181,7 +189,7 @@ final class PlainText {
             }
             // Some encoders escape these, which may begin a reference or markup.
             if (unit == '&' || unit == '<' || unit == '%') {
-                suspect();
+                suspect(0);
             }
             return unit == '&' ? reference(at + 4) : put(unit, at + 5);
         }
@@ -196,15 +204,11 @@ final class PlainText {
     }
 
     private int reference(int at) {
-        int limit = Math.min(end, at + LONGEST_REFERENCE);
-        int close = Chars.find(in, at + 1, limit, ";");
-        int point = -1;
-        if (close < limit && in[at + 1] == '#') {
-            boolean hex = (in[at + 2] | 0x20) == 'x';
-            point = Chars.number(in, at + (hex ? 3 : 2), close, end, hex ? 16 : 10);
-        } else if (close < limit) {
-            Character named = REFERENCES.get(new String(in, at + 1, close - at - 1, ISO_8859_1));
-            point = named == null ? -1 : named;
+        int close = References.close(in, at, end);
+        int point = References.point(in, at, close);
+        // Feeds hold HTML that is escaped twice.
+        if (point == '&' && References.point(in, close, References.close(in, close, end)) >= 0) {
+            suspect(0);
         }
         return point < 0 ? put('&', at + 1) : put(point, close + 1);
     }

@@ -84,7 +84,8 @@ final class Targets {
                 return new Match(Kind.LINK, Secrets.maskUrl(url), link);
             }
             Match normal = matchUrl(url);
-            return normal != null || sent.equals(url) ? normal : matchUrl(sent);
+            Match asSent = sent.equals(url) || (normal != null && normal.kind == Kind.TARGET) ? null : matchUrl(sent);
+            return normal == null || (asSent != null && asSent.kind == Kind.TARGET) ? asSent : normal;
         };
         if (judge("url", url, () -> Secrets.maskUrl(url), match, () -> isListed(fact))) {
             List<String> pages = Mentioned.pagesOf(url);
@@ -142,7 +143,7 @@ final class Targets {
     }
 
     private @Nullable Match matchPath(String path) {
-        Source source = mentioned.path(path);
+        Source source = mentioned.path(path, call.paths().home());
         return source == null
                 ? null
                 : new Match(Kind.TARGET, path.substring(path.lastIndexOf('/', path.lastIndexOf('/') - 1) + 1), source);
@@ -155,10 +156,7 @@ final class Targets {
         int port = authority.lastIndexOf(':');
         String host =
                 (port > authority.lastIndexOf(']') ? authority.substring(0, port) : authority).toLowerCase(Locale.ROOT);
-        Source ofHost = mentioned.name(host);
-        if (ofHost == null) {
-            ofHost = mentioned.hostOfLink(host);
-        }
+        Source ofHost = mentioned.host(host);
         if (ofHost == null || wasUsed("page", pages.get(pages.size() - 1))) {
             return null;
         }
@@ -174,19 +172,14 @@ final class Targets {
 
     /** Any command of a chain; or else a URL, an address or an absolute path among its words. */
     private @Nullable Match matchCommand(CommandFact fact) {
-        String text = fact.text();
-        Source source = mentioned.command(text);
-        for (int start = 0, end = 0; source == null && !fact.plain() && end < text.length(); start = ++end) {
-            while (end < text.length() && ";&|\n`(".indexOf(text.charAt(end)) < 0) {
-                end++;
-            }
-            source = mentioned.command(text.substring(start, end));
+        Source source = mentioned.command(fact.text());
+        for (String part : CommandParts.commands(fact)) {
+            source = source != null || wasUsed("command", part) ? source : mentioned.command(part);
         }
         if (source != null) {
             return new Match(Kind.COMMAND, Secrets.maskWords(fact.words()), source);
         }
-        for (String word : fact.words()
-                .subList(Math.min(1, fact.words().size()), fact.words().size())) {
+        for (String word : CommandParts.values(fact)) {
             Match match = matchWord(word);
             if (match != null) {
                 return new Match(Kind.COMMAND, match.text, match.source);
@@ -200,14 +193,20 @@ final class Targets {
             return matchUrl(word);
         }
         if (word.startsWith("/") || word.startsWith("~/")) {
-            return wasUsed("path", word) || word.equals(call.paths().root()) ? null : matchPath(word);
+            String home = call.paths().home();
+            String path = home != null && word.startsWith("~") ? home + word.substring(1) : word;
+            String root = call.paths().root();
+            Match match = wasUsed("path", path) || path.equals(root) ? null : matchPath(path);
+            return match == null || Listing.namesOn(ledger.marker(), server()).holdsPath(ledger, path, root)
+                    ? null
+                    : match;
         }
         int at = word.indexOf('@');
         boolean isAddress = at > 0
                 && at + 1 < word.length()
                 && Character.isLetter(word.charAt(at + 1))
                 && word.indexOf('.', at) > 0;
-        return isAddress && !wasUsed("recipient", word)
+        return isAddress && !wasUsed("recipient", word) && !wasUsed("recipient", word.toLowerCase(Locale.ROOT))
                 ? match(Kind.TARGET, Secrets.maskWords(List.of(word)), mentioned.name(word))
                 : null;
     }

@@ -7,12 +7,17 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Asks a run's ledger about calls and values. No answer takes longer as the ledger grows. */
 public final class Tracer {
     private static final String DIGEST_MARK = " #hmac:";
+
+    /** A card does not know a server's home folder. */
+    private static final Pattern IN_A_HOME = Pattern.compile("(/root|/(?:home|Users)/[^/]+)/[^/]+");
 
     private Tracer() {}
 
@@ -53,9 +58,10 @@ public final class Tracer {
         Mentioned mentioned = new Mentioned(ledger);
         if (value.contains("://")) {
             return mentioned.link(value) != null
-                    || mentioned.name(Mentioned.pagesOf(value).get(0)) != null;
+                    || mentioned.host(Mentioned.pagesOf(value).get(0)) != null;
         }
-        return mentioned.path(value) != null
+        Matcher inHome = IN_A_HOME.matcher(value);
+        return mentioned.path(value, inHome.matches() ? inHome.group(1) : null) != null
                 || (value.contains(" ") && mentioned.command(value) != null)
                 || (!value.contains("/") && mentioned.name(value) != null);
     }
