@@ -26,6 +26,7 @@ final class CallValues {
     private final Map<String, List<Fact>> facts = new HashMap<>();
     private final Map<ArgumentPath, List<Argument>> selections = new HashMap<>();
     private final Map<String, List<PathReading>> readings = new HashMap<>();
+    private @Nullable CallFolders folders;
     private @Nullable CallValues withoutNulls;
     private @Nullable CallValues filled;
 
@@ -66,6 +67,13 @@ final class CallValues {
         return fact != null
                 ? fact.readings()
                 : readings.computeIfAbsent(text.value().stringValue(), path -> PathReader.read(path, call.paths()));
+    }
+
+    CallFolders folders() {
+        if (folders == null) {
+            folders = new CallFolders(call.paths());
+        }
+        return folders;
     }
 
     /** None for a value with no role; several when roles overlap. */

@@ -5,10 +5,7 @@ import dev.plangate.contract.Argument;
 import dev.plangate.document.Field;
 import dev.plangate.document.SafeText;
 import dev.plangate.facts.CommandFact;
-import dev.plangate.facts.PathContext;
 import dev.plangate.facts.PathFact;
-import dev.plangate.facts.PathReader;
-import dev.plangate.facts.UnreadableException;
 import dev.plangate.facts.UrlFact;
 import java.util.List;
 import java.util.function.Supplier;
@@ -73,28 +70,14 @@ record Globs(List<String> written, Matches asPath, Matches asText) implements Co
 
     /** Paths are judged in absolute form, which a relative glob could never match. */
     private boolean matchesFromRoot(Argument item, CallValues call) {
-        PathContext context = call.call().paths();
-        String root = context.root();
         PathFact path = call.fact(item.name(), PathFact.class);
-        if (root == null || path == null || call.facts(item.name()).size() > 1) {
-            return false;
-        }
-        try {
-            List<String> roots = PathReader.spellings(root, context);
-            return CallValues.places(path.readings()).stream()
-                    .allMatch(place -> roots.stream().anyMatch(folder -> matchesInside(folder, place)));
-        } catch (UnreadableException e) {
-            return false;
-        }
-    }
-
-    private boolean matchesInside(String folder, String place) {
-        String start = folder.endsWith("/") ? folder : folder + "/";
-        if (!place.startsWith(start) || place.equals(start)) {
+        if (path == null || call.facts(item.name()).size() > 1) {
             return false;
         }
         // Only these get the dot, since another glob's wildcard would take it for a folder.
         String dot = written.stream().allMatch(glob -> glob.startsWith("./")) ? "./" : "";
-        return asPath.pattern().matches(dot + place.substring(start.length()));
+        return CallValues.places(path.readings()).stream()
+                .allMatch(place -> call.folders().fromRoot(place).stream()
+                        .anyMatch(relative -> asPath.pattern().matches(dot + relative)));
     }
 }

@@ -4,12 +4,9 @@ import com.google.re2j.Pattern;
 import dev.plangate.contract.Argument;
 import dev.plangate.document.SafeText;
 import dev.plangate.facts.Fact;
-import dev.plangate.facts.PathContext;
 import dev.plangate.facts.PathFact;
-import dev.plangate.facts.PathReader;
 import dev.plangate.facts.RecipientFact;
 import dev.plangate.facts.ResourceFact;
-import dev.plangate.facts.UnreadableException;
 import dev.plangate.facts.UrlFact;
 import java.util.List;
 import java.util.function.Supplier;
@@ -40,7 +37,7 @@ record Matches(Pattern pattern) implements Condition {
                 continue;
             }
             String evidence = fact instanceof PathFact path
-                    ? mismatch(path, isFileUri ? "file://" : "", call.call().paths())
+                    ? mismatch(path, isFileUri ? "file://" : "", call)
                     : mismatch(fact, value);
             if (evidence != null) {
                 return () -> evidence + demand(item, call);
@@ -50,9 +47,9 @@ record Matches(Pattern pattern) implements Condition {
     }
 
     /** Null for a match; otherwise what may be said of the value. */
-    private @Nullable String mismatch(PathFact path, String scheme, PathContext context) {
+    private @Nullable String mismatch(PathFact path, String scheme, CallValues call) {
         for (String place : CallValues.places(path.readings())) {
-            if (!pattern.matches(scheme + place) && !matchesThroughRoot(scheme, place, context)) {
+            if (!pattern.matches(scheme + place) && !matchesThroughRoot(scheme, place, call)) {
                 return "reads as " + SafeText.quote(scheme + place) + " but ";
             }
         }
@@ -78,19 +75,8 @@ record Matches(Pattern pattern) implements Condition {
     }
 
     /** When the server's root is behind a link, a pattern written with the root's name still holds of real paths. */
-    private boolean matchesThroughRoot(String scheme, String path, PathContext context) {
-        String root = context.root();
-        if (root == null || !context.local()) {
-            return false;
-        }
-        try {
-            String written = PathReader.normalize(root, context);
-            return PathReader.spellings(root, context).stream()
-                    .filter(real -> !real.equals(written) && PathReader.isUnder(path, real))
-                    .anyMatch(real -> pattern.matches(scheme + written + path.substring(real.length())));
-        } catch (UnreadableException e) {
-            return false;
-        }
+    private boolean matchesThroughRoot(String scheme, String place, CallValues call) {
+        return call.folders().throughRoot(place).stream().anyMatch(written -> pattern.matches(scheme + written));
     }
 
     private String demand(Argument item, CallValues call) {

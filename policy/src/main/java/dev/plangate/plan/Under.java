@@ -31,7 +31,6 @@ record Under(List<String> folders) implements Condition {
         if (!item.value().isString()) {
             return () -> "is " + Condition.kindOf(item.value()) + " but must be a path under " + shown();
         }
-        PathContext context = call.call().paths();
         List<PathReading> readings;
         try {
             readings = call.readingsOf(item);
@@ -40,7 +39,7 @@ record Under(List<String> folders) implements Condition {
         }
         String outside;
         try {
-            outside = firstOutside(readings, context);
+            outside = firstOutside(readings, call);
         } catch (UnreadableException e) {
             return () -> "must lie under " + shown() + ", which is no folder on this server: " + e.getMessage();
         }
@@ -54,7 +53,8 @@ record Under(List<String> folders) implements Condition {
     }
 
     /** Goes to the disk only when the folders as written do not settle it. */
-    private @Nullable String firstOutside(List<PathReading> readings, PathContext context) {
+    private @Nullable String firstOutside(List<PathReading> readings, CallValues call) {
+        PathContext context = call.call().paths();
         List<String> allowed = new ArrayList<>();
         for (String folder : folders) {
             allowed.add(PathReader.normalize(folder, context));
@@ -63,7 +63,7 @@ record Under(List<String> folders) implements Condition {
             return null;
         }
         for (String folder : folders) {
-            allowed.addAll(PathReader.spellings(folder, context));
+            allowed.addAll(call.folders().spellings(folder));
         }
         String plain = firstOutside(readings.subList(0, 1), allowed);
         if (plain != null) {
