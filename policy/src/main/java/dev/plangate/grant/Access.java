@@ -8,6 +8,7 @@ import dev.plangate.decision.Reason;
 import dev.plangate.document.Json;
 import dev.plangate.document.WireNames;
 import dev.plangate.facts.Call;
+import dev.plangate.facts.FactExtractor;
 import dev.plangate.facts.PathContext;
 import dev.plangate.plan.ArgumentConstraints;
 import dev.plangate.plan.ConstraintIndex;
@@ -120,9 +121,10 @@ public final class Access implements ApplicableRules {
         return new Denials(deny);
     }
 
-    /** Whether {@link #holdArguments} may block on the disk, and so must stay off an event loop. */
+    /** Whether {@link #holdArguments} or its trial may block on the disk, and so must stay off an event loop. */
     public boolean touchesDisk(PathContext paths) {
-        return arguments.touchesDisk(paths);
+        // A path is compared with a glob, pattern or other path under each name that links give the root or its folder.
+        return arguments.touchesDisk(paths) || (!arguments.isEmpty() && FactExtractor.touchesDisk(tool, paths));
     }
 
     /** Its positions are those of the grants in {@link #toJson}. Null when no grant has {@code arguments}. */

@@ -33,6 +33,22 @@ class PolicyRulesTest {
     }
 
     @Test
+    void constraintsOnALocalPathNeedAWorker() {
+        PolicyRules globs = rules("grants: [{to: '*', tools: '*', arguments: {path: {glob: '*.md'}}}]");
+        Tool withPath = tool("read_file", "{consequence: read, arguments: {path: read_path}}");
+        PathContext local = new PathContext("/srv", true, null);
+
+        assertThat(globs.access(BUILDER, withPath).touchesDisk(local)).isTrue();
+        assertThat(globs.access(BUILDER, withPath).touchesDisk(PathContext.REMOTE))
+                .isFalse();
+        assertThat(globs.access(BUILDER, READ_FILE).touchesDisk(local)).isFalse();
+        assertThat(rules("grants: [{to: '*', tools: '*'}]")
+                        .access(BUILDER, withPath)
+                        .touchesDisk(local))
+                .isFalse();
+    }
+
+    @Test
     void readsEveryKeyOfAGrant() {
         PolicyRules rules = rules("""
                 grants:
