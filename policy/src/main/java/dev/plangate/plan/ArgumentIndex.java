@@ -14,16 +14,18 @@ import dev.plangate.facts.UrlReader;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What many owners, steps or grants, ask of one argument with {@code equals}, {@code one_of} and {@code under}. It finds
- * by look-up the owners that a call is sure to break, and mirrors {@link Equality} and {@link Under} for that.
+ * What many owners, steps or grants, ask of one argument. It finds by look-up the owners that a call is sure to break,
+ * and mirrors {@link Equality}, {@link Under}, {@link Hosts}, {@link Matches} and {@link Globs} for that.
  */
 final class ArgumentIndex {
     private enum Reading {
@@ -42,8 +44,13 @@ final class ArgumentIndex {
     private final List<Owned> all = new ArrayList<>();
     private final Map<Integer, OneOf> choices = new HashMap<>();
     private final Map<Integer, Under> folders = new HashMap<>();
+    private final BitSet concerned = new BitSet();
     private final BitSet withChoice = new BitSet();
     private final BitSet withFolder = new BitSet();
+    private final BitSet withHosts = new BitSet();
+    private final BitSet withPattern = new BitSet();
+    private final PatternIndex hosts = new PatternIndex();
+    private final PatternIndex patterns = new PatternIndex();
     /** Each is made when a call first needs it, since only a call says what role the argument has. */
     private final Map<Table, PatternIndex> tables = new ConcurrentHashMap<>();
 
@@ -54,6 +61,7 @@ final class ArgumentIndex {
     /** Only before the first look-up. */
     void add(int owner, NamedArgument named) {
         all.add(new Owned(owner, named));
+        concerned.set(owner);
         for (Condition condition : named.constraint().conditions()) {
             if (condition instanceof OneOf choice && choice.options().stream().allMatch(ArgumentIndex::hasKey)) {
                 choices.put(owner, choice);
@@ -61,34 +69,55 @@ final class ArgumentIndex {
             } else if (condition instanceof Under under) {
                 folders.put(owner, under);
                 withFolder.set(owner);
+            } else if (condition instanceof Hosts allowed) {
+                allowed.patterns().forEach(pattern -> hosts.addHosts(pattern, owner));
+                withHosts.set(owner);
+            } else if (condition instanceof Matches matches) {
+                patterns.addRegex(matches.pattern().pattern(), owner);
+                withPattern.set(owner);
+            } else if (condition instanceof Globs globs) {
+                globs.addTo(patterns, owner);
+                withPattern.set(owner);
             }
         }
     }
 
-    boolean concernsAnyOf(BitSet owners) {
-        return withChoice.intersects(owners) || withFolder.intersects(owners);
+    boolean hasFolders() {
+        return !folders.isEmpty();
     }
 
-    /** Every value and item must pass, so the first is enough to rule an owner out. Never touches the disk. */
-    BitSet ruledOut(CallValues call) {
+    /**
+     * Owners that the call is sure to break. Every value and item must pass, so the first is enough to tell. Only the
+     * look-ups that concern one of {@code owners} are made, and touch the disk only where checking that one might.
+     */
+    BitSet ruledOut(BitSet owners, CallValues call) {
         BitSet out = new BitSet();
-        Argument item = firstItem(call.select(argument));
+        Argument item = concerned.intersects(owners) ? firstItem(call.select(argument)) : null;
         if (item == null) {
             return out;
         }
-        if (!choices.isEmpty()) {
+        if (withChoice.intersects(owners)) {
             out.or(without(withChoice, mayEqual(item, call)));
         }
+        if (!item.value().isString()) {
+            return out;
+        }
         // On this machine any folder may be a link to where the path lies, which only the disk can tell.
-        if (!folders.isEmpty() && !call.call().paths().local() && item.value().isString()) {
+        if (withFolder.intersects(owners) && !call.call().paths().local()) {
             out.or(without(withFolder, mayHold(item, call)));
+        }
+        if (withHosts.intersects(owners)) {
+            out.or(without(withHosts, mayReach(item, call)));
+        }
+        if (withPattern.intersects(owners)) {
+            out.or(without(withPattern, mayMatch(item, call)));
         }
         return out;
     }
 
     /** Adds one for each owner whose constraint on this argument the call breaks. */
-    void countBroken(CallValues call, int[] byOwner) {
-        BitSet out = ruledOut(call);
+    void countBroken(BitSet owners, CallValues call, int[] byOwner) {
+        BitSet out = ruledOut(owners, call);
         List<Argument> values = call.select(argument);
         for (Owned each : all) {
             if (out.get(each.owner) || each.named.check(values, call) != null) {
@@ -120,6 +149,38 @@ final class ArgumentIndex {
         } catch (UnreadableException e) {
             return withFolder;
         }
+    }
+
+    private BitSet mayReach(Argument item, CallValues call) {
+        try {
+            return hosts.mayMatch(call.urlOf(item).readings().get(0).host());
+        } catch (UnreadableException e) {
+            return withHosts;
+        }
+    }
+
+    /** Whatever else a pattern or glob must match, it must match one of these forms of the item. */
+    private BitSet mayMatch(Argument item, CallValues call) {
+        List<String> forms = new ArrayList<>(List.of(item.value().stringValue()));
+        for (Fact fact : call.facts(item.name())) {
+            if (fact instanceof PathFact path) {
+                Stream.concat(Stream.of(path.path()), call.folders().throughRoot(path.path()).stream())
+                        .forEach(absolute -> Collections.addAll(forms, absolute, "file://" + absolute));
+                call.folders()
+                        .fromRoot(path.path())
+                        .forEach(relative -> Collections.addAll(forms, relative, "./" + relative));
+            } else if (fact instanceof UrlFact url) {
+                forms.add(url.normalized());
+            } else if (fact instanceof RecipientFact recipient) {
+                if (recipient.addresses().isEmpty()) {
+                    return withPattern;
+                }
+                forms.add(recipient.addresses().get(0));
+            }
+        }
+        BitSet owners = new BitSet();
+        forms.forEach(form -> owners.or(patterns.mayMatch(form)));
+        return owners;
     }
 
     private BitSet lookUp(Reading reading, String key, CallValues call) {

@@ -10,6 +10,8 @@ import dev.plangate.facts.Fact;
 import dev.plangate.facts.PathFact;
 import dev.plangate.facts.PathReader;
 import dev.plangate.facts.PathReading;
+import dev.plangate.facts.UrlFact;
+import dev.plangate.facts.UrlReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,6 +69,12 @@ final class CallValues {
         return fact != null
                 ? fact.readings()
                 : readings.computeIfAbsent(text.value().stringValue(), path -> PathReader.read(path, call.paths()));
+    }
+
+    /** Text read as a URL whatever its role. Throws as {@link UrlReader#read} does. */
+    UrlFact urlOf(Argument text) {
+        UrlFact fact = fact(text.name(), UrlFact.class);
+        return fact != null ? fact : UrlReader.read(text.name(), text.value().stringValue());
     }
 
     CallFolders folders() {

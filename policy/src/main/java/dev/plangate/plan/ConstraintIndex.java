@@ -34,10 +34,10 @@ public final class ConstraintIndex {
 
     /** Whether {@link #hold} may block on the disk. */
     public boolean touchesDisk(PathContext paths) {
-        return paths.local() && !isEmpty() && owners.stream().anyMatch(owner -> owner.touchesDisk(paths));
+        return paths.local() && byArgument.values().stream().anyMatch(ArgumentIndex::hasFolders);
     }
 
-    /** Whatever takes the disk is done at once, so that the trial may then be asked on any thread. */
+    /** On a local server any folder may be a link, so with {@code under} every grant is checked, and at once. */
     public Trial hold(Call call) {
         Trial trial = new Trial(new CallValues(call));
         if (touchesDisk(call.paths())) {
@@ -49,9 +49,7 @@ public final class ConstraintIndex {
     /** Clears from {@code positions} those that the call is sure to break. */
     void ruleOut(BitSet positions, CallValues call) {
         for (ArgumentIndex index : byArgument.values()) {
-            if (index.concernsAnyOf(positions)) {
-                positions.andNot(index.ruledOut(call));
-            }
+            positions.andNot(index.ruledOut(positions, call));
         }
     }
 
@@ -85,7 +83,7 @@ public final class ConstraintIndex {
             if (touchesDisk(call.call().paths())) {
                 broken.forEach((position, known) -> counts[position] = known.size());
             } else {
-                byArgument.values().forEach(index -> index.countBroken(call, counts));
+                byArgument.values().forEach(index -> index.countBroken(constrained, call, counts));
             }
             return counts;
         }

@@ -39,7 +39,7 @@ final class Equality {
         }
         List<Fact> facts = call.facts(argument.name());
         for (Fact fact : facts) {
-            if (!meansTheSame(fact, operand, call.call().paths())) {
+            if (!meansTheSame(fact, operand, call)) {
                 return false;
             }
         }
@@ -83,7 +83,7 @@ final class Equality {
         return compared == operand.size();
     }
 
-    private static boolean meansTheSame(Fact fact, JsonNode operand, PathContext context) {
+    private static boolean meansTheSame(Fact fact, JsonNode operand, CallValues call) {
         if (fact instanceof AmountFact amount) {
             return operand.isNumber() && amount.value().compareTo(operand.decimalValue()) == 0;
         }
@@ -99,14 +99,15 @@ final class Equality {
                 return named.normalized().equals(url.normalized())
                         && named.readings().containsAll(url.readings());
             }
-            return fact instanceof PathFact path && samePath(path, operand.stringValue(), context);
+            return fact instanceof PathFact path && samePath(path, operand.stringValue(), call);
         } catch (UnreadableException e) {
             return false;
         }
     }
 
     /** A folder may go by its real name, but a link and what it points to are different things to move or remove. */
-    private static boolean samePath(PathFact path, String operand, PathContext context) {
+    private static boolean samePath(PathFact path, String operand, CallValues call) {
+        PathContext context = call.call().paths();
         String named = PathReader.normalize(operand, context);
         int slash = named.lastIndexOf('/');
         String leaf = named.substring(slash);
@@ -115,7 +116,7 @@ final class Equality {
                 return false;
             }
             String folder = path.path().substring(0, path.path().length() - leaf.length());
-            if (!PathReader.spellings(named.substring(0, slash), context).contains(folder)) {
+            if (!call.folders().spellings(named.substring(0, slash)).contains(folder)) {
                 return false;
             }
         }

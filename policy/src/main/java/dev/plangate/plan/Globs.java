@@ -53,6 +53,17 @@ record Globs(List<String> written, Matches asPath, Matches asText) implements Co
         return regex.toString();
     }
 
+    /** By how each starts or, if that is a wildcard, by how it ends. */
+    void addTo(PatternIndex index, int owner) {
+        for (String glob : written) {
+            if (glob.startsWith("*") || glob.startsWith("?")) {
+                index.addSuffix(glob.substring(Math.max(glob.lastIndexOf('*'), glob.lastIndexOf('?')) + 1), owner);
+            } else {
+                index.addRegex(regex(glob, "."), owner);
+            }
+        }
+    }
+
     @Override
     public @Nullable Supplier<String> fault(Argument item, CallValues call) {
         CommandFact command = call.fact(item.name(), CommandFact.class);

@@ -5,7 +5,6 @@ import dev.plangate.document.SafeText;
 import dev.plangate.facts.EgressPattern;
 import dev.plangate.facts.UnreadableException;
 import dev.plangate.facts.UrlFact;
-import dev.plangate.facts.UrlReader;
 import dev.plangate.facts.UrlReading;
 import java.util.List;
 import java.util.function.Supplier;
@@ -19,13 +18,11 @@ record Hosts(List<EgressPattern> patterns) implements Condition {
         if (!item.value().isString()) {
             return () -> "is " + Condition.kindOf(item.value()) + " but must be a URL on " + shown();
         }
-        UrlFact url = call.fact(item.name(), UrlFact.class);
-        if (url == null) {
-            try {
-                url = UrlReader.read(item.name(), item.value().stringValue());
-            } catch (UnreadableException e) {
-                return () -> "must be a URL on " + shown() + ", but " + e.getMessage();
-            }
+        UrlFact url;
+        try {
+            url = call.urlOf(item);
+        } catch (UnreadableException e) {
+            return () -> "must be a URL on " + shown() + ", but " + e.getMessage();
         }
         for (UrlReading reading : url.readings()) {
             if (!allows(reading)) {

@@ -1,5 +1,7 @@
 package dev.plangate.plan;
 
+import dev.plangate.document.PatternStart;
+import dev.plangate.facts.EgressPattern;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -29,6 +31,31 @@ public final class PatternIndex {
     public void addSuffix(String text, int owner) {
         suffixes.computeIfAbsent(text, key -> new ArrayList<>(1)).add(owner);
         suffixLengths.add(text.length());
+    }
+
+    /** For a regular expression that the whole text must match. */
+    public void addRegex(String regex, int owner) {
+        addPrefix(PatternStart.of(regex), owner);
+    }
+
+    /** For texts that are hosts, spelled as in a URL's reading. */
+    public void addHosts(EgressPattern pattern, int owner) {
+        switch (pattern.kind()) {
+            case HOST -> addExact(pattern.host(), owner);
+            case SUBDOMAINS -> addSuffix("." + pattern.host(), owner);
+            case NETWORK -> addPrefix(sharedOctets(pattern.host()), owner);
+            case ANY_PUBLIC -> addAny(owner);
+        }
+    }
+
+    /** Such as {@code 10.1.} for {@code 10.1.16.0/20}. Nothing for IPv6, where the zeros left out may be anywhere. */
+    private static String sharedOctets(String block) {
+        int bits = block.contains(":") ? 0 : Integer.parseInt(block.substring(block.indexOf('/') + 1));
+        int end = 0;
+        for (int octets = Math.min(3, bits / 8); octets > 0; octets--) {
+            end = block.indexOf('.', end) + 1;
+        }
+        return block.substring(0, end);
     }
 
     /** For a pattern that no look-up can rule out. */

@@ -2,6 +2,7 @@ package dev.plangate.rego;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.plangate.facts.EgressPattern;
 import dev.plangate.plan.ConstraintIndex;
 import dev.plangate.plan.PatternIndex;
 import dev.plangate.rego.value.CollectionValue;
@@ -58,11 +59,7 @@ final class Shortlist {
             add(writes, member(member(grant, "paths"), "write"), position);
             add(recipients, grant.get("recipients"), position);
             for (Value pattern : items(grant, "egress")) {
-                switch (text(pattern, "kind")) {
-                    case "host" -> hosts.addExact(text(pattern, "host"), position);
-                    case "subdomains" -> hosts.addSuffix("." + text(pattern, "host"), position);
-                    default -> hosts.addAny(position);
-                }
+                hosts.addHosts(EgressPattern.parse(text(pattern, "written")), position);
             }
             likenesses.add(new Likeness(
                     number(termsOf(grant), numbers),
@@ -167,7 +164,8 @@ final class Shortlist {
         items(globs, "exact").forEach(text -> index.addExact(((StringValue) text).text(), position));
         items(globs, "prefixes").forEach(text -> index.addPrefix(((StringValue) text).text(), position));
         items(globs, "suffixes").forEach(text -> index.addSuffix(((StringValue) text).text(), position));
-        if (first(globs, "parts") != null || first(globs, "regexes") != null) {
+        items(globs, "regexes").forEach(entry -> index.addRegex(text(entry, "regex"), position));
+        if (first(globs, "parts") != null) {
             index.addAny(position);
         }
     }

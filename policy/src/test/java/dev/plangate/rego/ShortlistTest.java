@@ -21,8 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ShortlistTest {
     private static final PolicyRules MANY = Policies.rules(IntStream.range(0, 100)
             .mapToObj(n -> """
-                    {to: '*', tools: '*', paths: {read: /r/%1$d/**, write: /w/%1$d/**},
-                      egress: [h%1$d.test, '*.s%1$d.test'], recipients: ['*@r%1$d.test']}""".formatted(n))
+                    {to: '*', tools: '*', paths: {read: /r/%1$d/**, write: [/w/%1$d/**, /m/%1$d/x/*/out/**]},
+                      egress: [h%1$d.test, '*.s%1$d.test', 10.%1$d.0.0/16], recipients: ['*@r%1$d.test']}""".formatted(n))
             .collect(Collectors.joining(", ", "grants: [", "]")));
 
     @Test
@@ -75,6 +75,8 @@ class ShortlistTest {
             write | {path: /r/17/a}              |
             fetch | {url: 'https://h3.test'}     | 3
             fetch | {url: 'https://a.b.s4.test'} | 4
+            write | {path: /m/9/x/a/out/b}       | 9
+            fetch | {url: 'https://10.6.1.1'}    | 6
             mail  | {to: a@r55.test}             | 55
             """)
     void onlyTheGrantThatCanMatchIsLeft(String name, String arguments, Integer index) {
