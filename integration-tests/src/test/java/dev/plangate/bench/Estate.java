@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 final class Estate {
     static final String BY_FOLDER = "folders";
     static final String BY_ARGUMENTS = "arguments";
+    static final String BY_GLOB = "globs";
     static final String USUAL = "a0";
 
     private static final String OUT = "/srv/docs/out";
@@ -44,7 +45,7 @@ final class Estate {
         this.times = times;
     }
 
-    /** Of agents, of tools, and of the grants for each of two agents. */
+    /** Of agents, of tools, and of the grants for each of three agents. */
     int count() {
         return 100 * times;
     }
@@ -63,7 +64,7 @@ final class Estate {
 
     Path write(Workspace workspace, URI upstream) throws IOException {
         String agents = each(count(), i -> agent("a" + i, "dev")) + ", " + agent(BY_FOLDER, "others") + ", "
-                + agent(BY_ARGUMENTS, "others");
+                + agent(BY_ARGUMENTS, "others") + ", " + agent(BY_GLOB, "others");
         String grants = String.join(
                 ", ",
                 each(count(), i -> grant("agent:" + BY_FOLDER, folder(i, count()), "")),
@@ -73,6 +74,12 @@ final class Estate {
                                 "agent:" + BY_ARGUMENTS,
                                 "/srv/docs",
                                 ", arguments: {path: {under: " + folder(i, count()) + "}}")),
+                each(
+                        count(),
+                        i -> grant(
+                                "agent:" + BY_GLOB,
+                                "/srv/docs",
+                                ", arguments: {path: {glob: '" + folder(i, count()) + "/**'}}")),
                 grant("group:dev", OUT, ""));
         workspace.write("signing-" + times + ".pem", key.toPem());
         return workspace.write(

@@ -69,6 +69,7 @@ final class Growth {
             new Case("Tools, all called", Estate::count, Side::kit, Estate::oneForEachTool, Shape.USUAL),
             Case.ofGrants("Grants for the caller, by folder", Estate.BY_FOLDER, Shape.USUAL),
             Case.ofGrants("Grants for the caller, by `arguments`", Estate.BY_ARGUMENTS, Shape.USUAL),
+            Case.ofGrants("Grants for the caller, by `glob`", Estate.BY_GLOB, Shape.USUAL),
             Case.ofGrants("Grants by folder, all refusing", Estate.BY_FOLDER, Shape.REFUSED),
             Case.ofGrants("Grants by `arguments`, all refusing", Estate.BY_ARGUMENTS, Shape.REFUSED),
             new Case(
