@@ -12,7 +12,10 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** {@code glob}: the whole value matches one of these. In a path or URL only {@code **} crosses a slash. */
+/**
+ * {@code glob}: the whole value matches one of these. In a path or URL only {@code **} crosses a slash. A grant's globs
+ * are compiled apart: they have placeholders and escapes, while what a signed plan means may never change.
+ */
 record Globs(List<String> written, Matches asPath, Matches asText) implements Condition {
     private static final int LONGEST_TOGETHER = 8192;
 

@@ -22,7 +22,7 @@ public final class Reader {
         <T> T read(Sql.Work<T> work);
     }
 
-    /** @param name the database, as errors show it */
+    /** The database, with its name as errors show it. */
     public record Connections(Source source, int count, String name) {}
 
     private final Source source;
