@@ -32,15 +32,20 @@ public record PatternLimits(int length, int parts, int copies) {
             throw tooLarge("it is longer than " + length + " characters");
         }
         checkRepeats(pattern);
-        if (SilentSteps.in(pattern) > MOST_SILENT_STEPS) {
-            throw tooLarge("its groups, choices and anchors may take more than " + MOST_SILENT_STEPS
-                    + " steps without reading a character");
-        }
         if (IGNORES_CASE.matcher(pattern).find()) {
             for (int at = 0; at < pattern.length(); at = PatternTokens.end(pattern, at)) {
                 checkFolding(pattern.substring(at, Math.min(pattern.length(), PatternTokens.end(pattern, at))));
             }
         }
+        Pattern compiled = parse(pattern);
+        if (SilentSteps.in(pattern) > MOST_SILENT_STEPS) {
+            throw tooLarge("its groups, choices and anchors may take more than " + MOST_SILENT_STEPS
+                    + " steps without reading a character");
+        }
+        return compiled;
+    }
+
+    private static Pattern parse(String pattern) {
         try {
             return Pattern.compile(pattern);
         } catch (PatternSyntaxException e) {

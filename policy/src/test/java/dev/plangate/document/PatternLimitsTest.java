@@ -64,6 +64,14 @@ class PatternLimitsTest {
     }
 
     @Test
+    void aPatternThatIsNotValidIsCalledSoHoweverManyStepsItSeemsToHave() {
+        assertThatThrownBy(() -> LIMITS.compile("{40}{40}"))
+                .isInstanceOfSatisfying(
+                        RefusedPatternException.class,
+                        refusal -> assertThat(refusal.isInvalid()).isTrue());
+    }
+
+    @Test
     void aListOfAThousandWordsIsTaken() {
         String words = IntStream.range(0, 1000).mapToObj(n -> n + "w").collect(Collectors.joining("|"));
 
