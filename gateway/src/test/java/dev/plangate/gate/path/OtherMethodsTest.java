@@ -373,6 +373,40 @@ class OtherMethodsTest extends PathCase {
         assertShape(ask(host, "prompts/list", "{cursor: ''}"), "{result: {}}");
     }
 
+    @Test
+    void aSharedServersQuestionAboutATaskGoesOnlyToThatTasksAgent() {
+        premises.reload("protocol: sessions", "protocol: sessions\n    shared: true");
+        LocalHost owner = withSession("ann");
+        shop.then(result("{task: {taskId: '" + run + "', status: 'working'}}"));
+        call(owner, "shop__read", "a", "task: {ttl: 1000}");
+        String question = ELICIT.replace(
+                "'dev.plangate/x': 1", "'io.modelcontextprotocol/related-task': {taskId: '" + run + "'}");
+
+        askThenRepeatTheAnswer(question);
+        assertShape(begin(withSession("dan"), "shop__read", "a", "").next(), "{result: {got: {error: {}}}}");
+        assertRecorded("{decision: 'deny', method: 'elicitation/create', reasons: [{message: '~belongs to a task'}]}");
+
+        askThenRepeatTheAnswer(question);
+        LocalHost.Exchange exchange = begin(owner, "shop__read", "a", "");
+        owner.post(json("{id: " + exchange.next().get("id") + ", result: {action: 'accept'}}"));
+        assertShape(exchange.response(), "{result: {got: {result: {action: 'accept'}}}}");
+    }
+
+    @Test
+    void aRunThatHasReadBothKindsOfTextCannotReadAWebResourceWhereMixingAsks() {
+        premises.reload("credentials: mask", "mixed: ask");
+        LocalHost host = stateless("ann");
+        String news = "{uri: 'plangate://shop/https://example.com/news'}";
+        assertDone(ask(host, "resources/read", news));
+        shop.then(text("7f3a9c1e5b2d4f6a8c0e7f3a9c1e5b2d"));
+        call(host, "shop__peek", "a");
+
+        assertRefused(ask(host, "resources/read", news), "sensitive_flow");
+
+        assertRecorded("{reasons: [{rule: 'provenance.mixed'}]}");
+        assertSaw(shop, "[{}, {}]");
+    }
+
     private static void askThenRepeatTheAnswer(String question) {
         shop.then(saying("{id: 'q', " + question + "}")
                 .andThen(turn -> turn.end("result", json("{got: " + shop.await("") + "}"))));

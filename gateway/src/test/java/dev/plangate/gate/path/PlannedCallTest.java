@@ -207,6 +207,19 @@ class PlannedCallTest extends PathCase {
     }
 
     @Test
+    void aDenialOfOneCallOutranksALaterApprovalForTheSession() {
+        LocalHost host = withSession("bob");
+        JsonNode first = call(host, "shop__write", "a");
+        JsonNode second = call(host, "shop__write", "b");
+        answer(first, "{answer: 'deny'}");
+        answer(second, "{answer: 'session'}");
+
+        assertRefused(call(host, "shop__write", "a"), "approval_denied");
+        assertDone(call(host, "shop__write", "c"));
+        assertSaw(shop, "[{params: {arguments: {item: 'c'}}}]");
+    }
+
+    @Test
     void aDenialNamesThePerson() {
         LocalHost host = stateless("bob");
         answer(call(host, "shop__write", "a"), "{answer: 'deny', note: 'Not today'}");

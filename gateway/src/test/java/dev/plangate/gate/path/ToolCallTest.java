@@ -223,6 +223,29 @@ class ToolCallTest extends PathCase {
         assertSaw(shop, "[{}, {params: {arguments: {item: 'bea@example.com'}}}]");
     }
 
+    @ParameterizedTest
+    @CsvSource({"shop__write, true", "shop__read, false"})
+    void onlyACallThatChangesSomethingHasItsPayloadsEchoPassedOver(String tool, boolean passes) {
+        shop.then(text("Noted eve@example.com"));
+        LocalHost host = stateless("ann");
+        ask(host, "tools/call", "{name: '" + tool + "', arguments: {item: 'a', note: 'Ask eve@example.com'}}");
+
+        call(host, "shop__mail", "eve@example.com");
+
+        assertRecorded(passes ? "{decision: 'allow'}" : "{reasons: [{code: 'derived_target'}]}");
+        assertSaw(shop, passes ? "[{}, {}]" : "[{}]");
+    }
+
+    @Test
+    void withTheLedgerOffNothingIsTraced() {
+        premises.reload("credentials: mask", "ledger: false");
+        shop.then(text("Write to eve@example.com"));
+        LocalHost host = stateless("ann");
+        call(host, "shop__read", "a");
+
+        assertDone(call(host, "shop__mail", "eve@example.com"));
+    }
+
     @Test
     void anEchoOfTheAgentsOwnWordsIsNoServersText() {
         shop.then(text("Sent to bea@example.com"));
