@@ -34,20 +34,17 @@ final class DiscoveryParts implements Finder, AutoCloseable {
     private final Map<String, String> environment;
     private final Rulebook rulebook;
     private final Services services;
+    private final Function<Wish, Advisers> advisers;
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Function<Wish, Advisers> advisers;
     private volatile @Nullable Running running;
 
-    DiscoveryParts(Foundation base, Map<String, String> environment, Rulebook rulebook, Services services) {
+    /** {@code advisers} must not block. */
+    DiscoveryParts(Foundation base, Map<String, String> environment, Rulebook rulebook, Services services, Function<Wish, Advisers> advisers) {
         this.base = base;
         this.environment = environment;
         this.rulebook = rulebook;
         this.services = services;
-    }
-
-    /** The function must not block. */
-    void adviseWith(Function<Wish, Advisers> ofWish) {
-        advisers = ofWish;
+        this.advisers = advisers;
     }
 
     /** The listener hears a step's number and how its search is going, on this replica, until what this gives is run. */
@@ -66,13 +63,12 @@ final class DiscoveryParts implements Finder, AutoCloseable {
 
     @Override
     public CompletableFuture<Lead> search(Wish wish, PlanRules rules) {
-        Function<Wish, Advisers> ofWish = advisers;
         return running()
                 .needs()
                 .search(
                         wish,
                         rules,
-                        ofWish == null ? Advisers.NONE : ofWish.apply(wish),
+                        advisers.apply(wish),
                         progress -> followers.stream()
                                 .filter(follower -> follower.run().equals(wish.run()))
                                 .forEach(follower -> follower.listener().accept(wish.step(), progress)));

@@ -52,10 +52,9 @@ public final class Gateway implements AutoCloseable {
             AuditUpkeep.start(configuration, foundation, announced, parts, afterStore);
         }
         ports = Ports.open(configuration, foundation, parts);
-        Catalog catalog = parts.add(
-                new Catalog(configuration.limits().tools(), foundation.store().pins(), new AuditRecords(clock)));
         ModelParts models = parts.add(new ModelParts(foundation));
-        catalog.screenWith(models::attachmentScreener);
+        Catalog catalog = parts.add(
+                new Catalog(configuration.limits().tools(), foundation.store().pins(), new AuditRecords(clock), models::attachmentScreener));
 
         Traffic traffic = new Traffic(configuration.overload(), shedLog(foundation, parts));
         departure = new Departure(traffic);
@@ -70,10 +69,10 @@ public final class Gateway implements AutoCloseable {
         rulebook = new Rulebook(foundation, ports, catalog, servers, embedded);
         rulebook.adopt(configuration, foundation.key(), first -> {});
         services = new Services(foundation, ports, rulebook, catalog, traffic, serverTokens, parts, afterCalls);
-        discovery = parts.add(new DiscoveryParts(foundation, environment, rulebook, services));
+        discovery = parts.add(new DiscoveryParts(foundation, environment, rulebook, services, wish -> models.advisers(rulebook, wish)));
         services.plans().findWith(discovery);
         discovery.followConfiguration();
-        models.serve(rulebook, services, discovery);
+        services.serve(models.startTasks(rulebook, services, discovery));
         parts.onClose(models::stopTasks);
         parts.onClose(() -> departure.stepBack(
                 rulebook.get().configuration().shutdown(), ports.mcp().listener(), services.fromReplicas()));

@@ -34,16 +34,18 @@ final class ModelParts implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /** Gives searches their advisers, and the console its tasks. */
-    void serve(Supplier<Rules> rules, Services services, DiscoveryParts discovery) {
-        discovery.adviseWith(wish -> rules.get().configuration().models() == null
+    Advisers advisers(Supplier<Rules> rules, Finder.Wish wish) {
+        return rules.get().configuration().models() == null
                 ? Advisers.NONE
-                : models().advisers(() -> payer(rules.get().configuration(), wish)));
-        services.serveTasks(() -> tasks(rules, services, discovery));
-        // At once, so that the tasks which the last gateway left behind are ended.
+                : models().advisers(() -> payer(rules.get().configuration(), wish));
+    }
+
+    /** Where there are models it makes them at once, so that those which the last gateway left behind are ended. */
+    Supplier<Tasks> startTasks(Supplier<Rules> rules, Services services, DiscoveryParts discovery) {
         if (rules.get().configuration().models() != null) {
             var unused = tasks(rules, services, discovery);
         }
+        return () -> tasks(rules, services, discovery);
     }
 
     /** Before the servers stop, so that a task's running call is cancelled and not cut off. */

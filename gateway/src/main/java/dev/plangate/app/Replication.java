@@ -5,7 +5,6 @@ import dev.plangate.approval.CallApprovals;
 import dev.plangate.approval.PlanApprovals;
 import dev.plangate.catalog.Catalog;
 import dev.plangate.catalog.OfferExchange;
-import dev.plangate.console.ConsoleService;
 import dev.plangate.gate.Methods;
 import dev.plangate.http.HttpService;
 import dev.plangate.inbound.Courier;
@@ -56,9 +55,12 @@ final class Replication {
         return new Router(cluster, forwarder, courier, new Destinations(cluster, homes, courier, methods));
     }
 
+    Memory memory() {
+        return cluster.memory();
+    }
+
     /** Comes last, before the listeners serve. */
-    Receiver serve(HttpService mcp, ConsoleService console) {
-        console.keepInStepWith(cluster.memory());
+    Receiver serve(HttpService mcp) {
         // The others may have changed something since it was first read.
         cluster.memory().mend();
         return new Receiver(cluster, mcp, base.loops(), base.timer());

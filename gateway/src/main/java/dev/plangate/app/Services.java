@@ -11,6 +11,7 @@ import dev.plangate.catalog.Catalog;
 import dev.plangate.config.Configuration;
 import dev.plangate.console.ConnectionDesk;
 import dev.plangate.console.ConsoleService;
+import dev.plangate.console.Features;
 import dev.plangate.gate.Backstage;
 import dev.plangate.gate.Methods;
 import dev.plangate.gate.People;
@@ -44,13 +45,16 @@ import org.jspecify.annotations.Nullable;
 final class Services {
     private static final Duration SESSION_SWEEP = Duration.ofSeconds(30);
 
+    private final Ports ports;
     private final CallApprovals approvals;
     private final PlanApprovals plans;
     private final Arrivals arrivals;
     private final Methods methods;
     private final HostSessions sessions;
     private final TokenChecks tokens;
+    private final McpService mcp;
     private final ConsoleService console;
+    private final OpsService ops;
     private final Traffic traffic;
     private final @Nullable Replication replication;
     private final @Nullable Receiver fromReplicas;
@@ -64,14 +68,18 @@ final class Services {
             ServerTokens serverTokens,
             Parts parts,
             Parts afterCalls) {
+        this.ports = ports;
         Configuration configuration = rules.get().configuration();
         Store store = base.store();
         Clock clock = base.clock();
         approvals =
                 parts.add(CallApprovals.start(store, base.key(), approvalLimits(configuration), clock, base.timer()));
+        Ledgers ledgers = new Ledgers(
+                store, base.key(), base.workers(), clock, Runtime.getRuntime().maxMemory() / 4);
+        store.runs().onEnded(ended -> ledgers.forget(ended.run()));
         PlanCalls calls = new PlanCalls(store.search());
         plans = parts.add(new PlanApprovals(
-                store, base.key(), () -> rules.get().forPlans(), calls, base.workers(), base.timer(), clock));
+                store, base.key(), () -> rules.get().forPlans(), calls, ledgers, base.workers(), base.timer(), clock));
         arrivals = new Arrivals(approvals, plans, catalog);
         replication = store.replicas().isPlural() ? new Replication(base) : null;
         if (replication != null) {
@@ -83,10 +91,6 @@ final class Services {
                 base.connector(),
                 base.loops().next(),
                 clock)));
-        Ledgers ledgers = new Ledgers(
-                store, base.key(), base.workers(), clock, Runtime.getRuntime().maxMemory() / 4);
-        store.runs().onEnded(ended -> ledgers.forget(ended.run()));
-        plans.markCardsFrom(ledgers);
         methods = new Methods(
                 new Backstage(
                         rules, store, ledgers, new KeyedDigests(base.key()), base.workers(), base.budget(), clock),
@@ -103,7 +107,7 @@ final class Services {
 
         // While calls finish, their hosts may come with new tokens to answer or cancel them.
         tokens = afterCalls.add(new TokenChecks(base, () -> rules.get().configuration()));
-        McpService mcp = new McpService(
+        mcp = new McpService(
                 rules,
                 base.key(),
                 new Entrance(rules, tokens::tokens, ports.mcp().url(), clock),
@@ -121,16 +125,15 @@ final class Services {
                 plans,
                 base.key(),
                 tokens::login,
+                replication == null ? null : replication.memory(),
                 clock));
-        fromReplicas = replication == null ? null : replication.serve(mcp, console);
-        ports.mcp().listener().serve(mcp);
+        fromReplicas = replication == null ? null : replication.serve(mcp);
         new ConnectionDesk(() -> rules.get().configuration(), serverTokens::connections)
                 .features()
                 .forEach(console::add);
-        ports.console().listener().serve(console);
         Readiness readiness = new Readiness(store, rules, traffic);
         Scrapes scrapes = afterCalls.add(new Scrapes(() -> new Readings(base, rules, readiness, traffic)::refresh));
-        ports.ops().listener().serve(new OpsService(readiness, scrapes));
+        ops = new OpsService(readiness, scrapes);
 
         this.traffic = traffic;
         LoopLag lag = new LoopLag(base.loops().group(), System::nanoTime);
@@ -138,6 +141,14 @@ final class Services {
         Future<?> ticking = base.timer()
                 .scheduleWithFixedDelay(() -> traffic.tick(lag.sample()), tick, tick, TimeUnit.MILLISECONDS);
         parts.onClose(() -> ticking.cancel(false));
+    }
+
+    /** Comes last in a start: hosts may have connected already, and their requests must meet a whole gateway. */
+    void serve(Supplier<Tasks> tasks) {
+        Features.ofTasks(tasks).forEach(console::add);
+        ports.mcp().listener().serve(mcp);
+        ports.console().listener().serve(console);
+        ports.ops().listener().serve(ops);
     }
 
     PlanApprovals plans() {
@@ -157,10 +168,6 @@ final class Services {
     /** Succeeds when a request may be judged by what this gateway remembers of the store. */
     CompletableFuture<Void> whenCurrent() {
         return replication == null ? Futures.done() : replication.whenCurrent();
-    }
-
-    void serveTasks(Supplier<Tasks> tasks) {
-        console.serveTasks(tasks);
     }
 
     Arrivals arrivals() {

@@ -85,15 +85,16 @@ final class Assessor {
     private final PinStore pins;
     private final Roster roster;
     private final KeptPlans kept;
+    private final Ledgers ledgers;
     private final Clock clock;
     private volatile @Nullable Rulings rulings;
-    private volatile @Nullable Ledgers ledgers;
 
-    Assessor(Supplier<PlanRules> rules, PinStore pins, Roster roster, KeptPlans kept, Clock clock) {
+    Assessor(Supplier<PlanRules> rules, PinStore pins, Roster roster, KeptPlans kept, Ledgers ledgers, Clock clock) {
         this.rules = rules;
         this.pins = pins;
         this.roster = roster;
         this.kept = kept;
+        this.ledgers = ledgers;
         this.clock = clock;
     }
 
@@ -147,16 +148,11 @@ final class Assessor {
                                         ledger.orElse(null))))));
     }
 
-    void markCardsFrom(Ledgers ofRuns) {
-        ledgers = ofRuns;
-    }
-
     private CompletableFuture<Optional<Ledger>> ledgerOf(RunRef run, Configuration configuration) {
-        Ledgers known = ledgers;
-        if (known == null || !configuration.provenance().ledger()) {
+        if (!configuration.provenance().ledger()) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
-        return known.of(run).thenCompose(known::catchUp).thenApply(copy -> Optional.of(copy.ledger()));
+        return ledgers.of(run).thenCompose(ledgers::catchUp).thenApply(copy -> Optional.of(copy.ledger()));
     }
 
     private List<SignedPlan> live(RunPlans plans) {

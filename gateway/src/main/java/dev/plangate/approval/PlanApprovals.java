@@ -64,6 +64,7 @@ public final class PlanApprovals implements AutoCloseable {
             KeyRing key,
             Supplier<PlanRules> rules,
             PlanCalls calls,
+            Ledgers ledgers,
             Workers workers,
             ScheduledExecutorService timer,
             Clock clock) {
@@ -76,7 +77,7 @@ public final class PlanApprovals implements AutoCloseable {
         kept = new KeptPlans(store.proposals(), seal, rules, workers, clock);
         cabinet = new PlanCabinet(store, seal, kept, watch, clock);
         roster = new Roster(store.shared(), clock);
-        assessor = new Assessor(rules, store.pins(), roster, kept, clock);
+        assessor = new Assessor(rules, store.pins(), roster, kept, ledgers, clock);
         intake =
                 new PlanIntake(store, cabinet, assessor, key, clock, arrival -> arrivals.accept(arrival), () -> finder);
         answers = new PlanAnswers(cabinet, assessor, rules, key, clock, () -> finder);
@@ -154,12 +155,7 @@ public final class PlanApprovals implements AutoCloseable {
         cabinet.follow(memory);
     }
 
-    /** From now on a card marks the values that its run has read in untrusted text. */
-    public void markCardsFrom(Ledgers ledgers) {
-        assessor.markCardsFrom(ledgers);
-    }
-
-    /** From now on a step's need is searched for, where the configuration has {@code discovery}. */
+    /** Who searches for a step's need. It comes later than the constructor, since it reads the approved plans here. */
     public void findWith(Finder discovery) {
         finder = discovery;
     }

@@ -52,21 +52,22 @@ public final class Catalog implements AutoCloseable {
     private final AuditRecords records;
     private final Announcer announcer = new Announcer();
     private final Intake intake;
+    private final Function<Configuration, Optional<Screener>> screeners;
 
     private volatile Edition edition = Edition.NONE;
-    private volatile Function<Configuration, Optional<Screener>> screeners = configuration -> Optional.empty();
     private boolean secondReview = true;
 
-    /** It has no servers until it is revised. */
-    public Catalog(int toolLimit, PinStore store, AuditRecords records) {
+    /**
+     * It has no servers until it is revised.
+     *
+     * @param screeners gives the screener, if a configuration has one, that reads what nobody has approved
+     */
+    public Catalog(
+            int toolLimit, PinStore store, AuditRecords records, Function<Configuration, Optional<Screener>> screeners) {
         this.store = store;
         this.records = records;
         this.intake = new Intake(() -> edition, announcer, toolLimit);
-    }
-
-    /** From the next revision on, the screener that a configuration has, if any, reads what nobody has approved. */
-    public void screenWith(Function<Configuration, Optional<Screener>> ofConfiguration) {
-        screeners = ofConfiguration;
+        this.screeners = screeners;
     }
 
     /**

@@ -18,7 +18,6 @@ import dev.plangate.key.KeyRing;
 import dev.plangate.replica.Memory;
 import dev.plangate.store.SharedStore;
 import dev.plangate.store.Store;
-import dev.plangate.task.Tasks;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import java.net.InetSocketAddress;
@@ -79,14 +78,14 @@ public final class ConsoleService implements HttpService, AutoCloseable {
     private final PersonalKeys personalKeys;
     private final Api api;
     private final Pages pages;
+    private final @Nullable Memory memory;
     private volatile boolean mounted;
     private volatile Settings settings;
-    private volatile @Nullable Memory memory;
-    private volatile Supplier<Tasks> tasks = () -> {
-        throw Problem.notFound("This console runs no tasks.");
-    };
 
-    /** {@code listener} is the address as it was bound. */
+    /**
+     * @param listener the address as it was bound
+     * @param memory null where there are no replicas
+     */
     public ConsoleService(
             Configuration configuration,
             InetSocketAddress listener,
@@ -96,7 +95,9 @@ public final class ConsoleService implements HttpService, AutoCloseable {
             PlanApprovals plans,
             KeyRing keys,
             Supplier<ProviderLogin> providers,
+            @Nullable Memory memory,
             Clock clock) {
+        this.memory = memory;
         settings = new Settings(configuration, listener);
         Supplier<Configuration> current = () -> settings.configuration();
         Supplier<Site> site = () -> settings.site();
@@ -113,17 +114,10 @@ public final class ConsoleService implements HttpService, AutoCloseable {
         AuditDesk audit = new AuditDesk(store.search(), auditWorkers, clock);
         add(new AuditPages(audit));
         add(new AuditApi(audit));
-        add(new TaskPages(() -> tasks.get()));
-        add(new TaskApi(() -> tasks.get()));
         add(personalKeys);
         ConsoleParts parts = new ConsoleParts(current, store, catalog, queue, plans.book(workers), workers, clock);
         unmounted.add(() -> Features.of(parts).forEach(feature -> feature.mount(mounts)));
         endRevoked();
-    }
-
-    /** The supplier is first asked when somebody looks at tasks. */
-    public void serveTasks(Supplier<Tasks> given) {
-        tasks = given;
     }
 
     /** Only before the console serves. */
@@ -138,11 +132,6 @@ public final class ConsoleService implements HttpService, AutoCloseable {
             unmounted.clear();
             mounted = true;
         }
-    }
-
-    /** Only before the console serves, and only where there are replicas. */
-    public void keepInStepWith(Memory ofReplica) {
-        memory = ofReplica;
     }
 
     /** Takes the people, issuers and {@code public_url} of a reloaded configuration. */

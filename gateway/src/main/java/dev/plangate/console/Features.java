@@ -1,10 +1,17 @@
 package dev.plangate.console;
 
+import dev.plangate.task.Tasks;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** The features that need nothing but {@link ConsoleParts}. Others come through {@link ConsoleService#add}. */
-final class Features {
+/** Lists of features. Those that need more than {@link ConsoleParts} come through {@link ConsoleService#add}. */
+public final class Features {
     private Features() {}
+
+    /** The supplier is first asked when somebody looks at tasks. */
+    public static List<Feature> ofTasks(Supplier<Tasks> tasks) {
+        return List.of(new TaskPages(tasks), new TaskApi(tasks));
+    }
 
     static List<Feature> of(ConsoleParts parts) {
         ReviewDesk desk = new ReviewDesk();

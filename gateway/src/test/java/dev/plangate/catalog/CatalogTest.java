@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -56,7 +57,7 @@ class CatalogTest {
     }
 
     private void start() {
-        catalog = new Catalog(10, store.pins(), new AuditRecords(clock));
+        catalog = new Catalog(10, store.pins(), new AuditRecords(clock), any -> Optional.empty());
         catalog.revise(configuration, Set.of(), edition -> feed = edition.observerOf("s"));
     }
 

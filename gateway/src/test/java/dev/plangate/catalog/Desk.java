@@ -1,5 +1,6 @@
 package dev.plangate.catalog;
 
+import dev.plangate.advice.Screener;
 import dev.plangate.audit.AuditRecords;
 import dev.plangate.audit.SigningNotary;
 import dev.plangate.config.Configuration;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -34,6 +36,7 @@ final class Desk implements AutoCloseable {
     private final SqliteStore store;
     private ListingObserver feed;
     Catalog catalog;
+    Screener screener;
 
     Desk(Path folder, String server, String more) throws IOException {
         this.folder = Files.createDirectories(folder);
@@ -136,7 +139,7 @@ final class Desk implements AutoCloseable {
     }
 
     private void start(String server, String more) throws IOException {
-        catalog = new Catalog(1000, store.pins(), new AuditRecords(clock));
+        catalog = new Catalog(1000, store.pins(), new AuditRecords(clock), any -> Optional.ofNullable(screener));
         catalog.revise(read(server, more), Set.of(), edition -> feed = edition.observerOf("s"));
     }
 

@@ -25,7 +25,7 @@ class OpinionsTest {
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
         desk = new Desk(folder, FIRST_USE, "");
-        desk.catalog.screenWith(any -> Optional.of(entry -> screener.get().screen(entry)));
+        desk.screener = entry -> screener.get().screen(entry);
         desk.reload(FIRST_USE, "");
     }
 

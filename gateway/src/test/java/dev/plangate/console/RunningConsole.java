@@ -27,6 +27,7 @@ import dev.plangate.http.HttpListener;
 import dev.plangate.io.EventLoops;
 import dev.plangate.io.Workers;
 import dev.plangate.key.SigningKey;
+import dev.plangate.ledger.Ledgers;
 import dev.plangate.plan.PlanVerifier;
 import dev.plangate.store.CallKey;
 import dev.plangate.store.Logs;
@@ -47,6 +48,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -91,7 +93,7 @@ public final class RunningConsole implements AutoCloseable {
         configuration = new ConfigurationReader(Map.of()).read(file);
         SigningKey key = SigningKey.generate();
         store = SqliteStore.open(configuration.store().dir(), false, new SigningNotary(key, clock), clock);
-        catalog = new Catalog(1000, store.pins(), new AuditRecords(clock));
+        catalog = new Catalog(1000, store.pins(), new AuditRecords(clock), any -> Optional.empty());
         catalog.revise(configuration.servers().values(), Set.of(), first -> edition = first);
         approvals = CallApprovals.start(store, key, new ApprovalLimits(EXPIRY, EXPIRY, 200), clock, scheduler);
         PlanVerifier verifier = new PlanVerifier(
@@ -105,6 +107,7 @@ public final class RunningConsole implements AutoCloseable {
                 key,
                 () -> new PlanRules(configuration, edition, ProtectedTargets.NONE, verifier),
                 new PlanCalls(store.search()),
+                new Ledgers(store, key, workers, clock, 1 << 20),
                 workers,
                 scheduler,
                 clock);
@@ -119,10 +122,12 @@ public final class RunningConsole implements AutoCloseable {
                 plans,
                 key,
                 () -> fail("no issuer is configured"),
+                null,
                 clock);
         new ConnectionDesk(() -> configuration, () -> fail("no server has auth"))
                 .features()
                 .forEach(service::add);
+        Features.ofTasks(() -> { throw Problem.notFound("This console runs no tasks."); }).forEach(service::add);
         listener.serve(service);
     }
 
