@@ -117,14 +117,14 @@ class BenchTest {
     void theManualHasASectionForEachRun(@TempDir Path temp) throws Exception {
         Page page = new Page(Files.copy(Bench.CHECKOUT.resolve("docs/performance.md"), temp.resolve("page.md")));
         for (String section : List.of("calls", "growth", "scale", "start-up")) {
-            page.replace(section, "earlier");
+            page.replace(section, "STALE-FIGURES");
             page.replace(section, "figures of " + section);
         }
 
         assertThat(page.file())
                 .content()
                 .contains("figures of calls", "figures of start-up", "## Method")
-                .doesNotContain("earlier");
+                .doesNotContain("STALE-FIGURES");
     }
 
     /** nginx takes 1 µs of CPU and adds 1 µs. */
