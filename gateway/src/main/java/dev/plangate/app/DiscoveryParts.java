@@ -39,7 +39,12 @@ final class DiscoveryParts implements Finder, AutoCloseable {
     private volatile @Nullable Running running;
 
     /** {@code advisers} must not block. */
-    DiscoveryParts(Foundation base, Map<String, String> environment, Rulebook rulebook, Services services, Function<Wish, Advisers> advisers) {
+    DiscoveryParts(
+            Foundation base,
+            Map<String, String> environment,
+            Rulebook rulebook,
+            Services services,
+            Function<Wish, Advisers> advisers) {
         this.base = base;
         this.environment = environment;
         this.rulebook = rulebook;

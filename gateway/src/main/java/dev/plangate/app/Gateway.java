@@ -53,8 +53,11 @@ public final class Gateway implements AutoCloseable {
         }
         ports = Ports.open(configuration, foundation, parts);
         ModelParts models = parts.add(new ModelParts(foundation));
-        Catalog catalog = parts.add(
-                new Catalog(configuration.limits().tools(), foundation.store().pins(), new AuditRecords(clock), models::attachmentScreener));
+        Catalog catalog = parts.add(new Catalog(
+                configuration.limits().tools(),
+                foundation.store().pins(),
+                new AuditRecords(clock),
+                models::attachmentScreener));
 
         Traffic traffic = new Traffic(configuration.overload(), shedLog(foundation, parts));
         departure = new Departure(traffic);
@@ -69,7 +72,8 @@ public final class Gateway implements AutoCloseable {
         rulebook = new Rulebook(foundation, ports, catalog, servers, embedded);
         rulebook.adopt(configuration, foundation.key(), first -> {});
         services = new Services(foundation, ports, rulebook, catalog, traffic, serverTokens, parts, afterCalls);
-        discovery = parts.add(new DiscoveryParts(foundation, environment, rulebook, services, wish -> models.advisers(rulebook, wish)));
+        discovery = parts.add(new DiscoveryParts(
+                foundation, environment, rulebook, services, wish -> models.advisers(rulebook, wish)));
         services.plans().findWith(discovery);
         discovery.followConfiguration();
         services.serve(models.startTasks(rulebook, services, discovery));

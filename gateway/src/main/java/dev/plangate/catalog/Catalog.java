@@ -63,7 +63,10 @@ public final class Catalog implements AutoCloseable {
      * @param screeners gives the screener, if a configuration has one, that reads what nobody has approved
      */
     public Catalog(
-            int toolLimit, PinStore store, AuditRecords records, Function<Configuration, Optional<Screener>> screeners) {
+            int toolLimit,
+            PinStore store,
+            AuditRecords records,
+            Function<Configuration, Optional<Screener>> screeners) {
         this.store = store;
         this.records = records;
         this.intake = new Intake(() -> edition, announcer, toolLimit);

@@ -6,7 +6,6 @@ import dev.plangate.advice.Screener;
 import dev.plangate.advice.Screening;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;

@@ -127,7 +127,10 @@ public final class RunningConsole implements AutoCloseable {
         new ConnectionDesk(() -> configuration, () -> fail("no server has auth"))
                 .features()
                 .forEach(service::add);
-        Features.ofTasks(() -> { throw Problem.notFound("This console runs no tasks."); }).forEach(service::add);
+        Features.ofTasks(() -> {
+                    throw Problem.notFound("This console runs no tasks.");
+                })
+                .forEach(service::add);
         listener.serve(service);
     }
 
