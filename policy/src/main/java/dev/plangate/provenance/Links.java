@@ -52,6 +52,10 @@ final class Links {
                 marks.add(markOf(text, start, cut, marker));
             }
         }
+        int next = nextOfList(text, first.gapTo, end);
+        if (next < end) {
+            marks.add(markOf(text, start, next, marker));
+        }
         marks.add(markOf(text, start, end, marker));
         while (Chars.isAny(text[end - 1], ".,;:!?*_~')]}") && end > first.to) {
             marks.add(markOf(text, start, --end, marker));
@@ -74,6 +78,15 @@ final class Links {
             start--;
         }
         return start;
+    }
+
+    /** The semicolon before another link. Any other may begin a parameter, without which the URL is another. */
+    private static int nextOfList(byte[] text, int from, int to) {
+        int at = Chars.find(text, from, to, ";");
+        while (at < to && !Chars.startsWith(text, at, to, ";https://") && !Chars.startsWith(text, at, to, ";http://")) {
+            at = Chars.find(text, at + 1, to, ";");
+        }
+        return at;
     }
 
     private static boolean isInside(byte b) {

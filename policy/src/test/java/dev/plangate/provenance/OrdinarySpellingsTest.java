@@ -7,6 +7,7 @@ import static dev.plangate.provenance.Run.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plangate.document.Json;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,6 +84,19 @@ class OrdinarySpellingsTest {
 
         assertThat(run.finds(Run.FETCH, "https://a.example/x")).isEqualTo("link");
         assertThat(run.finds(Run.FETCH, "https://a.example/x?d=1")).isEqualTo("target");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {";", ",", "|", "; "})
+    void eachLinkOfAListCanBeFollowed(String separator) {
+        List<String> links =
+                List.of("https://a.example/x", "http://b.example", "https://c.example/y;v=1", "https://d.example/z");
+        run.reads(String.join(separator, links));
+
+        assertThat(links)
+                .allSatisfy(link -> assertThat(run.finds(Run.FETCH, link)).isEqualTo("link"));
+        assertThat(run.finds(Run.FETCH, "https://a.example/x?d=1")).isEqualTo("target");
+        assertThat(run.finds(Run.FETCH, "https://c.example/y")).isEqualTo("target");
     }
 
     @ParameterizedTest
