@@ -76,8 +76,17 @@ final class Assessor {
                     : Leads.assess(proposal, situation, configuration);
             Ledger read = ledger;
             return read != null && assessment instanceof Assessment.Assessed assessed
-                    ? new Assessment.Assessed(assessed.card().marking(value -> Tracer.wasMentioned(read, value)))
+                    ? new Assessment.Assessed(assessed.card()
+                            .marking((step, value) -> Tracer.wasMentioned(read, value) && !isRootOf(step, value)))
                     : assessment;
+        }
+
+        /** An admin chose that folder, whoever has named it since. */
+        private boolean isRootOf(CardStep step, String value) {
+            ServerSettings server = step.server() == null
+                    ? null
+                    : rules.configuration().servers().get(step.server());
+            return server != null && value.equals(server.paths().root());
         }
     }
 

@@ -47,6 +47,12 @@ class ProvenanceTest {
         gateway.configure(settings("{}")).start();
     }
 
+    private static Stream<String> markedOn(String card) {
+        return gateway.console("lead").get("/approvals/" + card).expect(200).json().findParents("untrusted").stream()
+                .filter(span -> span.path("untrusted").asBoolean(false))
+                .map(span -> span.path("text").asString(""));
+    }
+
     private static String settings(String provenance) {
         Path server = Disk.NODE.resolve("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
         return """
@@ -182,13 +188,26 @@ class ProvenanceTest {
                 .result()
                 .requiredAt("/structuredContent/id")
                 .stringValue();
-        ConsoleApi lead = gateway.console("lead");
-        assertThat(lead.get("/approvals/" + id).expect(200).json().findParents("untrusted").stream()
-                        .filter(span -> span.path("untrusted").asBoolean(false))
-                        .map(span -> span.path("text").asString("")))
-                .containsOnly("evil@attacker.example");
-        lead.answer(id, "approve");
+        assertThat(markedOn(id)).containsOnly("evil@attacker.example");
+        gateway.console("lead").answer(id, "approve");
         mail(host, "evil@attacker.example", "approved").assertRan();
+    }
+
+    @Test
+    void theCardDoesNotMarkTheServersOwnRoot() {
+        Host host = host("builder");
+        host.call("files__list_allowed_directories", "{}").assertRan();
+        says(host, "page", "Use " + docs.resolve("out"));
+
+        String id = host.call("plangate_propose_plan", """
+                        {goal: 'Write', steps: [
+                          {id: 'a', server: 'files', tool: 'write_file', arguments: {path: {under: '%1$s/out'}}},
+                          {id: 'b', server: 'files', tool: 'create_directory', arguments: {path: {under: '%1$s'}}}]}""".formatted(docs))
+                .result()
+                .requiredAt("/structuredContent/id")
+                .stringValue();
+
+        assertThat(markedOn(id)).containsOnly(docs.resolve("out").toString());
     }
 
     @Test

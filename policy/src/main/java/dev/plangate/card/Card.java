@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -143,11 +144,20 @@ public record Card(
     }
 
     /** With the values marked that were seen in untrusted text. */
-    public Card marking(Predicate<String> untrusted) {
+    public Card marking(BiPredicate<CardStep, String> untrusted) {
         List<Permission> marked = will.stream()
-                .map(permission -> permission.with(permission.limit(), sentence -> sentence.marking(untrusted)))
+                .map(permission -> permission.with(
+                        permission.limit(),
+                        sentence -> sentence.marking(value -> untrusted.test(stepOf(permission), value))))
                 .toList();
         return new Card(agent, goal, steps, marked, cannot, open, asks, whyPerson, lifeSeconds, beyond);
+    }
+
+    private CardStep stepOf(Permission permission) {
+        return steps.stream()
+                .filter(step -> step.number() == permission.step())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Keeps only what concerns the steps that are ready, puts the gravest first, and words the guarantees. */

@@ -190,7 +190,8 @@ class CardTest {
 
     @Test
     void marksValuesFromUntrustedText() {
-        Card card = card(TASK).marking("lead@example.com"::equals);
+        Card card =
+                card(TASK).marking((step, value) -> step.server().equals("mail") && value.equals("lead@example.com"));
 
         assertThat(will(card))
                 .filteredOn(line -> line.contains("untrusted"))
