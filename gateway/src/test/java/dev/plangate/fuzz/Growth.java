@@ -10,7 +10,8 @@ import java.util.Random;
 
 /**
  * Looks for time that grows faster than the input, and for recursion without a bound, which a fuzzer's short inputs
- * never show. It repeats a piece of a seed, or words of the dictionary, somewhere in that seed.
+ * never show. It repeats a piece of a seed, or words of the dictionary, somewhere in that seed. Half the time a
+ * second piece follows, repeated too, since each of the first may send a reader over all of the second.
  */
 final class Growth {
     private static final int FIRST_BYTES = 4 << 10;
@@ -24,12 +25,12 @@ final class Growth {
     private static final int QUICK_NANOS_PER_BYTE = 250;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Shape(byte[] seed, int at, byte[] unit) {
+    private record Shape(byte[] seed, int at, byte[] unit, byte[] second) {
         byte[] grownTo(int size) {
             ByteArrayOutputStream input = new ByteArrayOutputStream();
             input.write(seed, 0, at);
             while (input.size() < size) {
-                input.writeBytes(unit);
+                input.writeBytes(input.size() < size / 2 ? unit : second);
             }
             input.write(seed, at, seed.length - at);
             return input.toByteArray();
@@ -37,9 +38,10 @@ final class Growth {
 
         @Override
         public String toString() {
-            return "repeating <%s> after <%s> and before <%s>"
+            return "repeating <%s>, then <%s>, after <%s> and before <%s>"
                     .formatted(
                             Primer.escape(unit),
+                            Primer.escape(second),
                             Primer.escape(Arrays.copyOf(seed, at)),
                             Primer.escape(Arrays.copyOfRange(seed, at, seed.length)));
         }
@@ -83,6 +85,11 @@ final class Growth {
     private Shape shape() {
         byte[] seed = seeds.get(random.nextInt(seeds.size()));
         int at = random.nextInt(seed.length + 1);
+        byte[] unit = piece(seed, at);
+        return new Shape(seed, at, unit, random.nextBoolean() ? unit : piece(seed, random.nextInt(seed.length + 1)));
+    }
+
+    private byte[] piece(byte[] seed, int at) {
         ByteArrayOutputStream unit = new ByteArrayOutputStream();
         if (random.nextBoolean()) {
             unit.write(seed, at, Math.min(seed.length - at, 1 + random.nextInt(16)));
@@ -91,7 +98,7 @@ final class Growth {
             unit.writeBytes(words.get(random.nextInt(words.size())));
             unit.writeBytes(random.nextInt(4) == 0 ? new byte[] {' '} : new byte[0]);
         }
-        return new Shape(seed, at, unit.toByteArray());
+        return unit.toByteArray();
     }
 
     /** The thread's own time, which a busy machine does not stretch. */

@@ -6,6 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 final class Links {
     private static final int LONGEST = 4096;
     private static final int MOST_ENDS = 4;
+
+    /** Each link inside another is read again for itself, so this bounds how often a byte is read. */
+    private static final int MOST_INNER_LINKS = 4;
+
+    private static final String PUNCTUATION = ".,;:!?*_~')]}";
     private static final long HTTP = Commands.pack("http");
     private static final long HTTPS = Commands.pack("https");
     private static final long WS = Commands.pack("ws");
@@ -34,11 +39,7 @@ final class Links {
     static void mark(Atoms first, boolean followable, Marker marker, MarkList marks) {
         byte[] text = first.text;
         int start = startOfScheme(first);
-        int end = first.gapTo;
-        int limit = Math.min(first.end, start + LONGEST);
-        while (end < limit && (Chars.kind(text[end]) != 0 || isInside(text[end]))) {
-            end++;
-        }
+        int end = endOf(text, first.gapTo, Math.min(first.end, start + LONGEST));
         int path = Chars.find(text, first.gapTo, end, "/?#)],*'");
         markHost(text, first.gapTo, path, end, marker, marks);
         if (!followable) {
@@ -57,8 +58,13 @@ final class Links {
             marks.add(markOf(text, start, next, marker));
         }
         marks.add(markOf(text, start, end, marker));
-        while (Chars.isAny(text[end - 1], ".,;:!?*_~')]}") && end > first.to) {
-            marks.add(markOf(text, start, --end, marker));
+        int bare = end;
+        while (bare > first.to && Chars.isAny(text[bare - 1], PUNCTUATION)) {
+            bare--;
+        }
+        // Some of the punctuation may be the URL's own, as in "(see https://a.example/b_(c)).".
+        for (int last = Math.min(end - 1, bare + MOST_ENDS); last >= bare; last--) {
+            marks.add(markOf(text, start, last, marker));
         }
     }
 
@@ -78,6 +84,18 @@ final class Links {
             start--;
         }
         return start;
+    }
+
+    private static int endOf(byte[] text, int from, int limit) {
+        int inner = 0;
+        int end = from;
+        while (end < limit && (Chars.kind(text[end]) != 0 || isInside(text[end]))) {
+            if (text[end] == ':' && Chars.startsWith(text, end, limit, "://") && ++inner > MOST_INNER_LINKS) {
+                break;
+            }
+            end++;
+        }
+        return end;
     }
 
     /** The semicolon before another link. Any other may begin a parameter, without which the URL is another. */

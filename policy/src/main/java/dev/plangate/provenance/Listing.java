@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Listing {
     private static final int LONGEST = 2048;
+
+    /** The rest of a line is read again after each bullet, branch or tag, so only this many count. */
+    private static final int MOST_LEADERS = 32;
+
     private static final String AROUND = "\"'`()[]{}<>,;:*!?";
 
     private final Marker marker;
@@ -152,6 +156,7 @@ final class Listing {
         int cell = from;
         int column = from;
         int words = 0;
+        int leaders = 0;
         for (int start = from, end; start < to; start = end + 1) {
             end = Chars.find(text, start, to, " \t,|");
             if (end == start) {
@@ -181,7 +186,7 @@ final class Listing {
                     || (words++ < 3
                             && (Chars.isAny(text[end - 1], "]:")
                                     || (words == 1 && !Chars.isAlphanumeric(text[end - 1]))));
-            if (leads && end < to) {
+            if (leads && end < to && leaders++ < MOST_LEADERS) {
                 item(text, end + 1, to, folder, marks);
             }
             cell = leads || cellEnds ? end + 1 : cell;
