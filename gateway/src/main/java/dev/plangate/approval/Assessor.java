@@ -77,16 +77,14 @@ final class Assessor {
             Ledger read = ledger;
             return read != null && assessment instanceof Assessment.Assessed assessed
                     ? new Assessment.Assessed(assessed.card()
-                            .marking((step, value) -> Tracer.wasMentioned(read, value) && !isRootOf(step, value)))
+                            .marking((server, value) -> Tracer.wasMentioned(read, value) && !isRootOf(server, value)))
                     : assessment;
         }
 
         /** An admin chose that folder, whoever has named it since. */
-        private boolean isRootOf(CardStep step, String value) {
-            ServerSettings server = step.server() == null
-                    ? null
-                    : rules.configuration().servers().get(step.server());
-            return server != null && value.equals(server.paths().root());
+        private boolean isRootOf(String server, String value) {
+            ServerSettings settings = rules.configuration().servers().get(server);
+            return settings != null && value.equals(settings.paths().root());
         }
     }
 

@@ -143,21 +143,14 @@ public record Card(
         return new Editor(this, edits).edited();
     }
 
-    /** With the values marked that were seen in untrusted text. */
-    public Card marking(BiPredicate<CardStep, String> untrusted) {
+    /** With the values marked that were seen in untrusted text. The test is given a server and a value. */
+    public Card marking(BiPredicate<String, String> untrusted) {
         List<Permission> marked = will.stream()
                 .map(permission -> permission.with(
                         permission.limit(),
-                        sentence -> sentence.marking(value -> untrusted.test(stepOf(permission), value))))
+                        sentence -> sentence.marking(value -> untrusted.test(permission.server(), value))))
                 .toList();
         return new Card(agent, goal, steps, marked, cannot, open, asks, whyPerson, lifeSeconds, beyond);
-    }
-
-    private CardStep stepOf(Permission permission) {
-        return steps.stream()
-                .filter(step -> step.number() == permission.step())
-                .findFirst()
-                .orElseThrow();
     }
 
     /** Keeps only what concerns the steps that are ready, puts the gravest first, and words the guarantees. */

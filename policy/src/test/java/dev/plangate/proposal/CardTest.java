@@ -190,8 +190,7 @@ class CardTest {
 
     @Test
     void marksValuesFromUntrustedText() {
-        Card card =
-                card(TASK).marking((step, value) -> step.server().equals("mail") && value.equals("lead@example.com"));
+        Card card = card(TASK).marking((server, value) -> server.equals("mail") && value.equals("lead@example.com"));
 
         assertThat(will(card))
                 .filteredOn(line -> line.contains("untrusted"))
