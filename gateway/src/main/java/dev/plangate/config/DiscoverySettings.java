@@ -53,6 +53,16 @@ public record DiscoverySettings(
 
     /** A star stands for any text. Letter case does not count. */
     public record NamePattern(String text, Pattern pattern) {
+        /** Longer than any name, package or host. RE2/J compiles plain text in quadratic time. */
+        private static final int LONGEST = 512;
+
+        static NamePattern read(Field field) {
+            if (field.text().length() > LONGEST) {
+                throw field.error("a pattern may have at most " + LONGEST + " characters");
+            }
+            return of(field.text());
+        }
+
         static NamePattern of(String text) {
             String regex =
                     Arrays.stream(text.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*"));
@@ -163,12 +173,12 @@ public record DiscoverySettings(
         if (!field.text().equals("*") && !field.text().contains("/")) {
             throw field.error("expected NAMESPACE/NAME, such as com.example/*");
         }
-        return NamePattern.of(field.text());
+        return NamePattern.read(field);
     }
 
     private static NamePattern denied(Field field) {
         boolean ofSource = field.text().startsWith("npm:") || field.text().startsWith("host:");
-        return ofSource ? NamePattern.of(field.text()) : names(field);
+        return ofSource ? NamePattern.read(field) : names(field);
     }
 
     private static Provision provision(Field server, ConfigurationFile file) {

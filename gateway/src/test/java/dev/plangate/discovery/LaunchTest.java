@@ -89,6 +89,16 @@ class LaunchTest {
                 .hasMessageContainingAll("plangate.yaml:1", cause);
     }
 
+    @ParameterizedTest
+    @CsvSource({"publishers, com/", "deny, com/", "deny, npm:"})
+    void aPatternLongerThanAnyNameIsRefused(String key, String start) throws IOException {
+        String longest = start + "a".repeat(508);
+
+        assertThat(Settings.read(folder, key + ": ['" + longest + "']", "")).isNotNull();
+        assertThatThrownBy(() -> Settings.read(folder, key + ": ['" + longest + "a']", ""))
+                .hasMessageContainingAll("discovery." + key, "at most 512 characters");
+    }
+
     private Launch launch(String settings, String ways) throws IOException {
         String entry = "{name: com.example/chat, description: Chat, version: '1', " + ways.replace("NPM", NPM) + "}";
         Listing listing = Listing.read(
