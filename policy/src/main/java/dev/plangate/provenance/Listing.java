@@ -23,6 +23,9 @@ final class Listing {
     /** The rest of a line is read again after each bullet, branch or tag, so only this many count. */
     private static final int MOST_LEADERS = 32;
 
+    /** A path is read again for each folder that may have been listed, so only its nearest folders are tried. */
+    private static final int DEEPEST = 64;
+
     private static final String AROUND = "\"'`()[]{}<>,;:*!?";
 
     private final Marker marker;
@@ -132,7 +135,8 @@ final class Listing {
         }
         // A search may give its hits from the server's root, though it was sent to a folder below that.
         int inRoot = root != null && path.startsWith(root + "/") ? root.length() + 1 : path.length();
-        for (int slash = path.lastIndexOf('/'); slash >= 0; slash = path.lastIndexOf('/', slash - 1)) {
+        int slash = path.lastIndexOf('/');
+        for (int depth = 0; slash >= 0 && depth < DEEPEST; depth++, slash = path.lastIndexOf('/', slash - 1)) {
             String folder = path.substring(0, slash);
             String rest = path.substring(slash + 1);
             long tree = in(folder, true);

@@ -36,6 +36,16 @@ class CostlyTextTest {
         assertThat(run.finds(Run.READ, "/srv/docs/my notes.txt")).isEqualTo("none");
     }
 
+    @ParameterizedTest
+    @CsvSource({"63, none", "64, target"})
+    void aListingClearsNamesDownToADepth(int folders, String finding) {
+        String below = "d/".repeat(folders) + "a.txt";
+        run.gets(Run.LIST, "/srv/docs", below);
+        run.reads("Open d/a.txt");
+
+        assertThat(run.finds(Run.READ, "/srv/docs/" + below)).isEqualTo(finding);
+    }
+
     @Test
     void everyHostOfALongChainIsFoundAndALinkWithOthersInsideCanBeFollowed() {
         String archived = "https://archive.example/2020/https://go.example/?to=https://end.example/x";
