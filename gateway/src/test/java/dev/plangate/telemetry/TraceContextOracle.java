@@ -21,7 +21,7 @@ public final class TraceContextOracle {
                 .withMeta(TraceContext.STATE, RawJson.of(input.field(1))));
         Expect.same(context.parent() != null, PARENT.matcher(input.field(0)).matches(), "reader and grammar");
         for (String value : context.addTo(Map.of()).values()) {
-            Expect.that(value.matches("[ -~]{1,512}"), "it fits a header", value);
+            Expect.that(value.matches("[\t -~]{1,512}"), "it fits a header", value);
         }
     }
 }
