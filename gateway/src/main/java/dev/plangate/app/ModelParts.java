@@ -40,7 +40,7 @@ final class ModelParts implements AutoCloseable {
                 : models().advisers(() -> payer(rules.get().configuration(), wish));
     }
 
-    /** Where there are models it makes them at once, so that those which the last gateway left behind are ended. */
+    /** With models configured, tasks start at once, so that those which the last gateway left behind are ended. */
     Supplier<Tasks> startTasks(Supplier<Rules> rules, Services services, DiscoveryParts discovery) {
         if (rules.get().configuration().models() != null) {
             var unused = tasks(rules, services, discovery);

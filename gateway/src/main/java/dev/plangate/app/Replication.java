@@ -59,7 +59,7 @@ final class Replication {
         return cluster.memory();
     }
 
-    /** Comes after all that follows the others, and before the listeners serve. */
+    /** Comes after {@link #keepCurrent}, and before the listeners serve. */
     Receiver serve(HttpService mcp) {
         // The others may have changed something since it was first read.
         cluster.memory().mend();
